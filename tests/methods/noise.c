@@ -185,8 +185,18 @@ TEST_VARIANTS_IF(a_weak_model_of_many_classes_accuses_few_right_labels, is_calib
         for (size_t i = 0; i < table.rows; i++)
             accused += flags[i] / 3;
     }
-    /* The blend is wrong here two times in three, and its probabilities are the most spread out. */
-    ck_assert_double_le(accused, strcmp(variant->method, "auto") ? 5 : 10);
+    ck_assert_double_le(accused, 5);
+}
+
+TEST_VARIANTS_IF(a_good_model_of_many_classes_finds_most_wrong_labels, is_calibrated)
+{
+    table_t table = clusters(110, 10, 10, 6, 1);
+    double found = 0;
+    flip_labels(&table, 10, 11);
+    const double *flags = result_of(fit_variant(variant, &table, NULL), FSEL_RESULT_SUSPECTS, table.rows);
+    for (size_t i = 0; i < table.rows; i += 11)
+        found += flags[i];
+    ck_assert_double_ge(found, 7);
 }
 
 TEST_VARIANTS_IF(classes_on_a_line_are_told_apart_among_columns_of_noise, is_calibrated)
