@@ -21,7 +21,7 @@ static double half_width(const fsel_fitting_t *f, size_t r)
     const double old = fsel_old_half_width(f->base, r), seen = f->rmse[r];
     const double whole = f->standards->master && seen > 0 ? 1 + (old / 2 / seen) * (old / 2 / seen) : 1;
     const double degrees = fmin((double)(f->chosen.count - 1) * whole * whole, 1000);
-    return renewed(f, old, fsel_student_95((size_t)degrees) * seen);
+    return renewed(f, old, fsel_student_quantile(0.05, degrees) * seen);
 }
 
 static void write_intervals(const fsel_fitting_t *f, fsel_draft_t *draft)

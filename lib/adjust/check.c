@@ -1,5 +1,5 @@
-/* A saved model on new rows. The three tests are those that ISO 12099 asks of a calibration for near
- * infrared. They run on the groups' means, since replicates share their errors. */
+/* A saved model on new rows. Student's t tests the bias and the slope, and Fisher's F the SEP. They run on
+ * the groups' means, since replicates share their errors. */
 #include "adjust/copy.h"
 #include "adjust/groups.h"
 #include "base/matrix.h"

@@ -44,7 +44,7 @@ static double measure_of(const fsel_fitting_t *f, size_t i)
 static double excess_of(const fsel_fitting_t *f, size_t i)
 {
     const double tests = (double)(f->standards->count * f->base->outputs);
-    const double limit = sqrt(fsel_fisher_quantile(CHANCE / tests, 1, (double)f->chosen.count - 1));
+    const double limit = fsel_student_quantile(CHANCE / tests, (double)f->chosen.count - 1);
     return fmax(error_of(f, i) / limit, sqrt(measure_of(f, i) / FAR_OUTSIDE));
 }
 

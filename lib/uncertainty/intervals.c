@@ -70,7 +70,7 @@ static double half_width(const errors_t *e, double worth)
     const double quantile = e->sizes[e->order[fsel_min(e->count, (size_t)rank) - 1]];
     if (worth >= FEWEST_FOR_QUANTILE)
         return quantile;
-    return fmax(quantile, fsel_student_95((size_t)worth) * (1 + 1 / worth) * e->rmse);
+    return fmax(quantile, fsel_student_quantile(0.05, worth) * (1 + 1 / worth) * e->rmse);
 }
 
 /* A model that was chosen on the same folds looks better on them than it is. The factor is from simulations

@@ -30,28 +30,6 @@ double fsel_chi_squared_quantile(double level, double degrees)
     return high;
 }
 
-/* The chance that |t| is below sqrt(degrees) tan(angle): a finite series in the angle's cosine. */
-static double student_within(size_t degrees, double angle)
-{
-    const double cosine = cos(angle);
-    double term = degrees % 2 ? cosine : 1, sum = 0;
-    for (size_t power = degrees % 2; power + 2 <= degrees; power += 2) {
-        sum += term;
-        term *= cosine * cosine * (double)(power + 1) / (double)(power + 2);
-    }
-    return degrees % 2 ? (angle + sin(angle) * sum) / acos(0) : sin(angle) * sum;
-}
-
-double fsel_student_95(size_t degrees)
-{
-    double low = 0, high = acos(0);
-    for (int i = 0; i < 40; i++) {
-        const double middle = (low + high) / 2;
-        *(student_within(degrees, middle) < 0.95 ? &low : &high) = middle;
-    }
-    return sqrt((double)degrees) * tan(high);
-}
-
 /* The regularised incomplete beta function, by its hypergeometric series. `rest` is 1 - x. The terms fall
  * from the first on if x is below (a + 1) / (a + b + 2). */
 static double beta_below(double a, double b, double x, double rest)
@@ -82,4 +60,9 @@ double fsel_fisher_quantile(double tail, double upper_degrees, double lower_degr
         *(fsel_fisher_tail(exp(middle), upper_degrees, lower_degrees) > tail ? &low : &high) = middle;
     }
     return exp(high);
+}
+
+double fsel_student_quantile(double tails, double degrees)
+{
+    return sqrt(fsel_fisher_quantile(tails, 1, degrees));
 }

@@ -197,7 +197,7 @@ fsel_status_t fsel_score_spread(fsel_scoring_t scoring, size_t draws)
     if (knife.strata.groups < 2)
         return fsel_fail(scoring.error, FSEL_ERROR_DATA, "a spread needs at least 2 groups");
     FSEL_TRY(find_standard_errors(&knife, draws, by_draw, errors));
-    const double t = fsel_student_95(knife.blocks.count - 1);
+    const double t = fsel_student_quantile(0.05, (double)knife.blocks.count - 1);
     for (size_t v = 0; v < count; v++) {
         double *lower = scoring.out + 2 * count + v, *upper = lower + count;
         scoring.out[v] = by_draw[v];

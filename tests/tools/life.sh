@@ -50,7 +50,7 @@ test_check_passes_a_sound_model_and_measures_a_bias() {
     awk '$1 == "y" && ($2 - 3) ^ 2 + ($5 - 3) ^ 2 + ($11 - 1) ^ 2 < 1e-10 && / 0 of 40 / { found = 1 } END { exit !found }' out ||
         complain "the figures are not those of a bias of 3"
     has out 'FAILS (p < 0.001)' 'Adjusting would help' 'RMSEP from 3.000'
-    has page.html 'Check of the model for y' '<svg' 'ISO 12099' 'Adjusting would help'
+    has page.html 'Check of the model for y' '<svg' '5% level' 'Adjusting would help'
     exits 0 check model.fsel exact.csv --report page.html
     has out 'needs no adjusting'
     lacks out FAILS

@@ -16,7 +16,7 @@ TEST(quantiles_equal_scipy)
         ck_assert_double_eq_tol(fsel_chi_squared_quantile(0.99, chi[k][0]) / chi[k][1], 1,
                                 chi[k][0] > 1e4 ? 1e-6 : 1e-10);
     for (size_t k = 0; k < LENGTH(student); k++)
-        ck_assert_double_eq_tol(fsel_student_95((size_t)student[k][0]), student[k][1], 1e-8);
+        ck_assert_double_eq_tol(fsel_student_quantile(0.05, student[k][0]), student[k][1], 1e-8);
 }
 
 static const struct {

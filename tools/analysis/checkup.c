@@ -14,7 +14,7 @@ static const double too_good = 0.5;   /* of the error at calibration */
 /* Up to 5% of sound rows are flagged. More than this share is no accident. */
 static const double many_flags = 0.2;
 enum {
-    FEWEST_SAMPLES = 20, /* that ISO 12099 asks for */
+    FEWEST_SAMPLES = 20,
     FEWEST_FLAGS = 3
 };
 

@@ -18,7 +18,7 @@ static void print_checkup(const checkup_t *checkup)
     print_grid(&figures);
     if (checkup->table) {
         const grid_t tests = test_grid(checkup);
-        puts(CHECKUP_LEGEND "\n\nThe tests of ISO 12099, each at the 5% level:");
+        puts(CHECKUP_LEGEND "\n\nEach test is at the 5% level:");
         print_grid(&tests);
     }
     putchar('\n');

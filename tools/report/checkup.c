@@ -13,8 +13,7 @@ static void write_figures(FILE *out, const checkup_t *checkup)
     write_html_grid(out, &figures);
     if (checkup->table) {
         const grid_t tests = test_grid(checkup);
-        write_element(out, "p", "aside",
-                      CHECKUP_LEGEND " These are the tests of ISO 12099, each at the 5% level:");
+        write_element(out, "p", "aside", CHECKUP_LEGEND " Each test is at the 5% level:");
         write_html_grid(out, &tests);
     }
     fputs("<div class=\"pair\">\n", out);
