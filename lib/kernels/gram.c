@@ -72,16 +72,21 @@ static fsel_status_t sum_slabs(const fsel_run_t *run, gram_t *g)
     return FSEL_OK;
 }
 
-/* `whole` is the product of a chunk with itself. */
-static fsel_status_t add_column_panel(const fsel_run_t *run, void *whole, size_t index)
+static fsel_status_t multiply_panel(const fsel_run_t *run, void *whole, size_t index)
 {
     (void)run;
     const fsel_product_t *p = whole;
     const size_t first = index * PANEL, rest = p->cols - first;
-    const double *panel = p->a + first * p->lda;
-    fsel_atb(rest, fsel_min(PANEL, rest), p->depth, panel, p->lda, panel, p->lda, p->c + first * (p->ldc + 1),
-             p->ldc, FSEL_ADD);
+    fsel_atb(rest, fsel_min(PANEL, rest), p->depth, p->a + first * p->lda, p->lda, p->b + first * p->ldb,
+             p->ldb, p->c + first * (p->ldc + 1), p->ldc, p->update);
     return FSEL_OK;
+}
+
+fsel_status_t fsel_lower_atb(const fsel_run_t *run, const fsel_product_t *product)
+{
+    fsel_product_t whole = *product;
+    const double operations = (double)(whole.cols * whole.depth) * (double)whole.cols;
+    return fsel_run_parallel(run, fsel_div_ceil(whole.cols, PANEL), operations, multiply_panel, &whole);
 }
 
 /* An odd number of cache lines, so that the columns do not share cache sets. */
@@ -94,10 +99,9 @@ static fsel_status_t add_rows(const fsel_run_t *run, const gram_t *g, size_t fir
                               double *chunk, double *sum)
 {
     const size_t order = g->order, ld = chunk_ld(count);
-    fsel_product_t whole = {order, order, count, chunk, ld, chunk, ld, sum, fsel_padded(order), FSEL_ADD};
     g->make_chunk(g->context, first, count, chunk, ld);
-    return fsel_run_parallel(run, fsel_div_ceil(order, PANEL), (double)(order * count) * (double)order,
-                             add_column_panel, &whole);
+    return fsel_lower_atb(
+        run, &(fsel_product_t){order, order, count, chunk, ld, chunk, ld, sum, fsel_padded(order), FSEL_ADD});
 }
 
 fsel_status_t fsel_gram_of_chunks(const fsel_run_t *run, size_t rows, size_t cols,

@@ -10,15 +10,16 @@
 #define LEAST_OWN_SHARE 1e-2
 #define LEAST_SHARE_OF_LARGEST 1e-12
 
-static bool is_tall(const fsel_centred_t *centred)
+/* With a few more columns than rows, the Gram matrix is still little larger than X, and quicker to use. */
+static bool uses_gram(const fsel_centred_t *centred)
 {
-    return centred->cols < centred->rows;
+    return 8 * centred->cols <= 9 * centred->rows;
 }
 
 static fsel_status_t make_grams(const fsel_run_t *run, fsel_pls_system_t *shared)
 {
     const fsel_centred_t *centred = &shared->centred;
-    if (!is_tall(centred) || shared->column_gram)
+    if (!uses_gram(centred) || shared->column_gram)
         return FSEL_OK;
     const bool has_folds = shared->centred.fold.folds && shared->centred.fold.index == FSEL_ALL_ROWS;
     return fsel_pls_column_grams(run, shared, has_folds ? shared->centred.fold.folds->count : 1);
@@ -66,7 +67,7 @@ static fsel_status_t take_moments(const fsel_run_t *run, fsel_lasso_fold_t *fold
         fold->sd[centred->cols] = sqrt(fsel_dot(centred->rows, y, y) / degrees);
     }
     *is_exact = largest == 0 || pow(largest * fold->system.unit, 2) * degrees >= LEAST_SHARE_OF_LARGEST;
-    for (size_t j = 0; is_tall(centred) && j <= centred->cols; j++)
+    for (size_t j = 0; uses_gram(centred) && j <= centred->cols; j++)
         if (fold->sd[j] > 0 && fold->sd[j] * fold->sd[j] * degrees < LEAST_OWN_SHARE * centred->squares[j])
             *is_exact = false;
     return FSEL_OK;
@@ -100,19 +101,26 @@ fsel_status_t fsel_lasso_fold_make(const fsel_run_t *run, const fsel_pls_system_
     *fold = (fsel_lasso_fold_t){.system = *shared};
     fold->system.pool = (fsel_pool_t){0};
     fold->system.centred.fold.index = source->index;
-    if (source->index == FSEL_ALL_ROWS && shared->centred.x) {
-        fold->gram = shared->column_gram;
+    if (source->index == FSEL_ALL_ROWS && shared->centred.x)
         return take_moments(run, fold, &is_exact);
-    }
     if (!shared->centred.fold.table.prepared_on_all_rows)
         FSEL_TRY(take_moments(run, fold, &is_exact));
     if (is_exact)
-        return is_tall(&shared->centred) ? subtract_held_out(run, fold) : FSEL_OK;
+        return FSEL_OK;
     fsel_fold_t own = shared->centred.fold;
     own.table = source->table;
     own.index = source->index;
     FSEL_TRY(fsel_pls_system_make(run, &own, FSEL_CENTRED, &fold->system));
-    FSEL_TRY(take_moments(run, fold, &is_exact));
+    return take_moments(run, fold, &is_exact);
+}
+
+fsel_status_t fsel_lasso_fold_gram(const fsel_run_t *run, fsel_lasso_fold_t *fold)
+{
+    const fsel_centred_t *centred = &fold->system.centred;
+    if (!uses_gram(centred))
+        return FSEL_OK;
+    if (fold->first < centred->fitted)
+        return subtract_held_out(run, fold);
     FSEL_TRY(make_grams(run, &fold->system));
     fold->gram = fold->system.column_gram;
     return FSEL_OK;

@@ -21,7 +21,7 @@ typedef struct {
     double total;        /* the weight of the training rows */
     const double *shift; /* per column: its training mean, in the shared centring */
     double *sd;          /* per column; 0 if it is constant in the training rows */
-    double *gram;        /* of the centred training columns; NULL unless rows outnumber them */
+    double *gram;        /* of the centred training columns; may be NULL */
 } fsel_lasso_fold_t;
 
 /* Computes, once, what the folds of a system of all rows will share. Where preparing X learns from
@@ -31,6 +31,9 @@ fsel_status_t fsel_lasso_share(const fsel_run_t *run, fsel_pls_system_t *shared)
 /* It lives in the run's pool. Release its system, after a failure too. */
 fsel_status_t fsel_lasso_fold_make(const fsel_run_t *run, const fsel_pls_system_t *shared,
                                    const fsel_fold_t *source, fsel_lasso_fold_t *fold);
+
+/* Gives it a `gram`, unless its columns far outnumber its rows. */
+fsel_status_t fsel_lasso_fold_gram(const fsel_run_t *run, fsel_lasso_fold_t *fold);
 
 /* The length of a centred training column. */
 static inline double fsel_lasso_length(const fsel_lasso_fold_t *fold, size_t j)

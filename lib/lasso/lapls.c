@@ -125,18 +125,12 @@ typedef struct {
 /* Gives the visitor one of the models that are held. */
 static fsel_status_t relax(const fsel_run_t *run, const relaxer_t *r, size_t place)
 {
-    const fsel_lasso_search_t *search = r->search;
     const size_t step = r->step + place, set = r->set_of[place];
     const double share = step < PENALTIES ? RELAXATION : 1, *refit = r->refits + set * r->ld;
-    size_t count = r->sets[set].count, *columns = r->columns + set * r->ld;
+    const size_t count = r->sets[set].count, *columns = r->sets[set].columns;
     double *slopes = r->slopes + place * r->ld;
     for (size_t i = 0; i < count; i++)
         slopes[i] = (1 - share) * slopes[i] + share * refit[i];
-    if (search->is_final) { /* and so this is the only model */
-        const double budget = PRUNING * fsel_lasso_floored(search, search->press[step]) *
-                              (r->fold->total / search->tuning.system.centred.total);
-        FSEL_TRY(fsel_lasso_prune(run, r->fold, budget, &count, columns, slopes));
-    }
     return r->visitor->visit(run, r->visitor->context, step, &(fsel_sparse_t){count, columns, slopes});
 }
 
@@ -206,4 +200,13 @@ static size_t choose(const fsel_lasso_search_t *search, const fsel_lasso_path_t 
     return fsel_evidence_middle(search);
 }
 
-const fsel_lasso_variant_t fsel_lasso_lapls = {check, prepare, trace, choose, .tunes = true};
+static fsel_status_t prune(const fsel_run_t *run, const fsel_lasso_search_t *search,
+                           const fsel_lasso_fold_t *fold, size_t step, size_t *count, size_t *columns,
+                           double *slopes)
+{
+    const double budget = PRUNING * fsel_lasso_floored(search, search->press[step]) *
+                          (fold->total / search->tuning.system.centred.total);
+    return fsel_lasso_prune(run, fold, budget, count, columns, slopes);
+}
+
+const fsel_lasso_variant_t fsel_lasso_lapls = {check, prepare, trace, choose, prune, .tunes = true};

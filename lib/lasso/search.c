@@ -1,5 +1,5 @@
-/* The first pass keeps only each step's error and size. A second goes as far as the chosen step, for its
- * models: keeping every step's could take many times the memory of X. */
+/* The first pass records each step's error and size, and keeps the folds' models for as long as they take
+ * little room. A second finishes the chosen step's models, and traces the paths again where it must. */
 #include "lasso/search.h"
 
 #include "kernels/kernels.h"
@@ -15,7 +15,8 @@ enum {
     BATCH_FOLDS = 18,
     /* Below these, a whole path is cheap, or one fold is too small to judge it. */
     EARLY_STOP_ORDER = 256,
-    EARLY_STOP_ROWS = 25
+    EARLY_STOP_ROWS = 25,
+    KEPT_SLOPES = 1 << 18 /* over all the folds, or a sixteenth of X's values if that is more */
 };
 
 typedef struct {
@@ -26,19 +27,19 @@ typedef struct {
     bool stop;
 } recorder_t;
 
-static fsel_status_t keep_model(const fsel_run_t *run, const recorder_t *r, const fsel_sparse_t *model)
+static fsel_status_t keep_for_second_pass(const fsel_run_t *run, const recorder_t *r, size_t step,
+                                          const fsel_sparse_t *model)
 {
-    const fsel_lasso_search_t *search = r->search;
-    const fsel_centred_t *centred = &r->fold.system.centred;
-    fsel_pool_t *pool = &r->path->pool;
-    r->path->model =
-        (fsel_sparse_t){model->count, fsel_pool_copy(pool, model->columns, model->count, sizeof(size_t)),
-                        fsel_pool_copy(pool, model->slopes, model->count, sizeof(double))};
-    for (size_t i = 0; i < r->fold.held; i++) {
-        const size_t place = r->fold.first + i, row = centred->source_row[place];
-        search->held_out[row] = search->task.table.y.values[row] - r->errors[i] / centred->sqrt_weight[place];
-    }
-    return pool->failed ? fsel_no_memory(run, "the model") : FSEL_OK;
+    fsel_lasso_path_t *path = r->path;
+    const double room = fmax(KEPT_SLOPES, fsel_task_cells(&r->search->task) / 16);
+    path->kept_slopes += model->count;
+    if (!r->fold.held || (double)path->kept_slopes * (double)r->search->folds > room)
+        return FSEL_OK;
+    path->models[step] = (fsel_sparse_t){
+        model->count, fsel_pool_copy(&path->pool, model->columns, model->count, sizeof(size_t)),
+        fsel_pool_copy(&path->pool, model->slopes, model->count, sizeof(double))};
+    path->kept = step + 1;
+    return path->pool.failed ? fsel_no_memory(run, "a fold's models") : FSEL_OK;
 }
 
 static bool has_passed_the_best(const recorder_t *r, size_t step)
@@ -50,11 +51,9 @@ static bool has_passed_the_best(const recorder_t *r, size_t step)
            r->path->press[step] > OVERFITTED * fsel_lasso_floored(r->search, least);
 }
 
-static fsel_status_t record(const fsel_run_t *run, void *context, size_t step, const fsel_sparse_t *model)
+static void score(const recorder_t *r, size_t step, const fsel_sparse_t *model)
 {
-    recorder_t *r = context;
     const size_t held = r->fold.held;
-    step = r->search->is_final ? r->path->chosen : step; /* a given penalty has steps that lead up to it */
     fsel_lasso_errors(&r->fold, model, r->errors);
     r->path->press[step] = fsel_dot(held, r->errors, r->errors);
     if (!step)
@@ -64,29 +63,76 @@ static fsel_status_t record(const fsel_run_t *run, void *context, size_t step, c
     r->path->moves[step] = fsel_dot(held, r->earlier, r->earlier);
     memcpy(r->earlier, r->errors, held * sizeof *r->errors);
     r->path->sizes[step] = (double)model->count;
+}
+
+static fsel_status_t record(const fsel_run_t *run, void *context, size_t step, const fsel_sparse_t *model)
+{
+    recorder_t *r = context;
+    score(r, step, model);
     r->stop = r->search->may_end_early && has_passed_the_best(r, step);
     if (r->stop)
         r->search->steps = step + 1;
-    return r->search->is_final ? keep_model(run, r, model) : FSEL_OK;
+    return keep_for_second_pass(run, r, step, model);
+}
+
+static fsel_status_t record_chosen(const fsel_run_t *run, void *context, size_t step,
+                                   const fsel_sparse_t *model)
+{
+    const recorder_t *r = context;
+    const fsel_lasso_search_t *search = r->search;
+    const fsel_centred_t *centred = &r->fold.system.centred;
+    size_t count = model->count;
+    size_t *columns = fsel_pool_copy(&r->path->pool, model->columns, count, sizeof *columns);
+    double *slopes = fsel_pool_copy(&r->path->pool, model->slopes, count, sizeof *slopes);
+    if (r->path->pool.failed)
+        return fsel_no_memory(run, "the model");
+    step = r->path->chosen; /* a given penalty has steps that lead up to it */
+    if (search->variant->finish)
+        FSEL_TRY(search->variant->finish(run, search, &r->fold, step, &count, columns, slopes));
+    r->path->model = (fsel_sparse_t){count, columns, slopes};
+    score(r, step, &r->path->model);
+    for (size_t i = 0; i < r->fold.held; i++) {
+        const size_t place = r->fold.first + i, row = centred->source_row[place];
+        search->held_out[row] = search->task.table.y.values[row] - r->errors[i] / centred->sqrt_weight[place];
+    }
+    return FSEL_OK;
+}
+
+/* A few columns' products are quicker to form from the rows than all the columns' are by subtraction. */
+static bool finishing_needs_gram(const recorder_t *r, const fsel_sparse_t *model)
+{
+    return r->search->variant->finish && (r->fold.system.fold_grams || 4 * model->count > r->fold.cols);
 }
 
 static fsel_status_t record_path(const fsel_run_t *run, recorder_t *r, const fsel_fold_t *fold)
 {
     const fsel_lasso_search_t *search = r->search;
-    const size_t first = search->is_final ? r->path->chosen : 0;
-    const fsel_visitor_t visitor = {first, search->is_final ? first + 1 : search->steps, record, r, &r->stop};
+    fsel_lasso_path_t *path = r->path;
     FSEL_TRY(fsel_lasso_fold_make(FSEL_SPAN(run, 0, 0.05), &search->tuning.system, fold, &r->fold));
     r->errors = fsel_pool_doubles(run->pool, r->fold.held, 1);
     r->earlier = fsel_pool_zeros(run->pool, r->fold.held, sizeof *r->earlier);
     r->of_mean = fsel_pool_zeros(run->pool, r->fold.held, sizeof *r->of_mean);
     if (run->pool->failed)
         return fsel_no_memory(run, "a fold's errors");
-    return search->variant->trace(FSEL_SPAN(run, 0.05, 1), search, &r->fold, r->path, &visitor);
+    const fsel_run_t *tracing = FSEL_SPAN(run, 0.05, 1);
+    const fsel_sparse_t *kept =
+        search->is_final && path->chosen < path->kept ? &path->models[path->chosen] : NULL;
+    if (!kept || finishing_needs_gram(r, kept))
+        FSEL_TRY(fsel_lasso_fold_gram(FSEL_SPAN(run, 0.05, 0.05), &r->fold));
+    if (kept)
+        return record_chosen(tracing, r, path->chosen, kept);
+    fsel_pool_release(&path->pool); /* the models of another path, or of steps before the chosen one */
+    path->kept = path->kept_slopes = 0;
+    const fsel_visitor_t all = {0, search->steps, record, r, &r->stop};
+    const fsel_visitor_t chosen = {path->chosen, path->chosen + 1, record_chosen, r, NULL};
+    return search->variant->trace(tracing, search, &r->fold, path, search->is_final ? &chosen : &all);
 }
 
 static fsel_status_t trace_fold(const fsel_run_t *run, void *context, fsel_fold_t *fold)
 {
     fsel_lasso_search_t *search = context;
+    if (search->is_scouted && !search->is_final && fold->index == 0)
+        return FSEL_OK;
     recorder_t r = {.search = search,
                     .path = &search->paths[fold->index == FSEL_ALL_ROWS ? 0 : fold->index + 1]};
     const fsel_status_t status = record_path(run, &r, fold);
@@ -105,7 +151,9 @@ static fsel_status_t stop_early(const fsel_run_t *run, void *context)
         return FSEL_OK;
     fsel_fold_t fold;
     FSEL_TRY(fsel_fold_open(run, &search->task, &search->task.folds, 0, run->pool, &fold));
-    return trace_fold(run, search, &fold);
+    FSEL_TRY(trace_fold(run, search, &fold));
+    search->is_scouted = true;
+    return FSEL_OK;
 }
 
 /* The doubles that one fold holds. A tall table's count as at most X, so that two folds can always run. */

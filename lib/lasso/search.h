@@ -17,6 +17,8 @@ typedef struct {
     double products[FSEL_MOST_STEPS]; /* of their errors with those at step 0 */
     double moves[FSEL_MOST_STEPS];    /* the squares by which their predictions differ from the step before */
     double fitting[FSEL_MOST_STEPS];  /* the error of its training rows, where the variant needs that */
+    fsel_sparse_t models[FSEL_MOST_STEPS]; /* of a fold's first `kept` steps */
+    size_t kept, kept_slopes;
     size_t chosen;
     fsel_sparse_t model; /* of that step */
     fsel_pool_t pool;
@@ -42,6 +44,7 @@ typedef struct fsel_lasso_search {
     size_t folds;                                          /* that trace it */
     double press[FSEL_MOST_STEPS], moves[FSEL_MOST_STEPS]; /* summed over them */
     bool is_unweighted;                                    /* that is the path being traced */
+    bool is_scouted;                                       /* the first fold has traced it already */
     bool is_final;    /* each fold now goes to its chosen step, and its visitor is given no other */
     double *held_out; /* per row, at the chosen step */
 } fsel_lasso_search_t;
@@ -54,6 +57,10 @@ typedef struct fsel_lasso_variant {
                            fsel_lasso_path_t *path, const fsel_visitor_t *visitor);
     /* NULL for the step with the least error. */
     size_t (*choose)(const fsel_lasso_search_t *search, const fsel_lasso_path_t *path);
+    /* Optional. It may drop columns of the chosen step's model, and change the others' slopes. */
+    fsel_status_t (*finish)(const fsel_run_t *run, const fsel_lasso_search_t *search,
+                            const fsel_lasso_fold_t *fold, size_t step, size_t *count, size_t *columns,
+                            double *slopes);
     bool tunes;    /* whether the choice rests on the folds, if there is more than one step */
     bool copies_x; /* whether a fold copies columns from the table, perhaps nearly all */
 } fsel_lasso_variant_t;

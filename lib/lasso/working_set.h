@@ -1,5 +1,5 @@
-/* The working set: the columns that the active-set solver looks at. On tall data they are all of them, known
- * by their Gram matrix; on wide data they are copies of the few that are likely to matter. */
+/* The working set: the columns that the active-set solver looks at. On tall or square data they are all of
+ * them, known by their Gram matrix; on wide data they are copies of the few that are likely to matter. */
 #ifndef FSEL_LASSO_WORKING_SET_H
 #define FSEL_LASSO_WORKING_SET_H
 

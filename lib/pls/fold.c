@@ -139,7 +139,8 @@ fsel_status_t fsel_pls_fold_make(const fsel_run_t *run, const fsel_pls_system_t 
         memset(fold->shift, 0, width * sizeof(double));
     }
     set_scales(system, fold);
-    fsel_scale(fold->held, 1 / sqrt(fold->total), centred->sqrt_weight + fold->first, fold->scores);
+    if (fold->held)
+        fsel_scale(fold->held, 1 / sqrt(fold->total), centred->sqrt_weight + fold->first, fold->scores);
     return FSEL_OK;
 }
 

@@ -31,6 +31,28 @@ fsel_status_t fsel_pls_system_make(const fsel_run_t *run, const fsel_fold_t *fol
     return FSEL_OK;
 }
 
+fsel_status_t fsel_pls_system_of_gram(const fsel_run_t *run, size_t rows, size_t cols, double *gram,
+                                      fsel_pls_system_t *system)
+{
+    *system = (fsel_pls_system_t){.scheme = FSEL_PLS_TALL, .column_gram = gram};
+    double *mean = fsel_pool_zeros(&system->pool, 2 * (cols + 1), sizeof *mean);
+    if (!mean)
+        return fsel_no_memory(run, "the columns' moments");
+    double *squares = mean + cols + 1;
+    for (size_t j = 0; j <= cols; j++)
+        squares[j] = gram[j * (fsel_padded(cols + 1) + 1)];
+    system->centred = (fsel_centred_t){.rows = rows,
+                                       .fitted = rows,
+                                       .cols = cols,
+                                       .responses = 1,
+                                       .total = (double)rows,
+                                       .mean = mean,
+                                       .squares = squares};
+    system->unit = unit_for(cols, squares);
+    system->y_unit = unit_for(1, squares + cols);
+    return FSEL_OK;
+}
+
 /* Only the tall scheme can do with the moments alone. */
 static fsel_status_t keep_values(const fsel_run_t *run, fsel_pls_system_t *system)
 {
@@ -353,9 +375,12 @@ fsel_status_t fsel_pls_solve_subsets(const fsel_run_t *run, fsel_pls_system_t *s
             return fsel_no_memory(run, "the weights");
     }
     FSEL_TRY(run_scheme(run, system, scheme, batch, count, pool));
-    FSEL_TRY(redo_inaccurate(run, system, batch, count));
-    for (size_t i = 0; i < count; i++)
-        if (!fsel_pls_make_solution(system, &folds[i], pool, &solutions[i]))
+    if (system->centred.x)
+        FSEL_TRY(redo_inaccurate(run, system, batch, count));
+    for (size_t i = 0; i < count; i++) {
+        solutions[i] = (fsel_pls_solution_t){0};
+        if (!folds[i].gram_inaccurate && !fsel_pls_make_solution(system, &folds[i], pool, &solutions[i]))
             return fsel_no_memory(run, "the PLS model");
+    }
     return FSEL_OK;
 }

@@ -16,7 +16,6 @@ typedef enum {
 
 /* Centred data, and the Gram matrices that solves on it have needed so far. */
 typedef struct {
-
     fsel_centred_t centred;
     fsel_pool_t pool;
     fsel_pls_scheme_t scheme;
@@ -30,6 +29,11 @@ typedef struct {
 fsel_status_t fsel_pls_system_make(const fsel_run_t *run, const fsel_fold_t *fold, fsel_centring_t centring,
                                    fsel_pls_system_t *system);
 void fsel_pls_system_release(fsel_pls_system_t *system);
+
+/* A system of one response that knows only `gram`, the inner products of a centred [X y], with the leading
+ * dimension fsel_padded(cols + 1). It borrows that, and serves only fsel_pls_solve_subsets(). */
+fsel_status_t fsel_pls_system_of_gram(const fsel_run_t *run, size_t rows, size_t cols, double *gram,
+                                      fsel_pls_system_t *system);
 
 /* Forms `column_gram`, and `fold_grams` if that many folds allow them. Solves do this when they need it. */
 fsel_status_t fsel_pls_column_grams(const fsel_run_t *run, fsel_pls_system_t *system, size_t folds);
@@ -101,7 +105,8 @@ enum {
 };
 
 /* Fits some subsets of the columns together, unscaled, on a centred system that holds no row out. A solution
- * has every column of the system, with weights of 0 outside its subset. */
+ * has every column of the system, with weights of 0 outside its subset. If the system has only its Gram
+ * matrix, and that is too coarse for a subset, its solution has no `weights`. */
 fsel_status_t fsel_pls_solve_subsets(const fsel_run_t *run, fsel_pls_system_t *system, size_t components,
                                      size_t count, const fsel_columns_t *subsets, fsel_pool_t *pool,
                                      fsel_pls_solution_t *solutions);

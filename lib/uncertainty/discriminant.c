@@ -59,9 +59,8 @@ static fsel_status_t fit_without(const fsel_run_t *run, estimate_t *e, size_t fo
     const size_t rows = e->task->rows, classes = e->task->classes;
     double variance = 0;
     find_deviations(e, fold);
-    FSEL_TRY(
-        fsel_parallel_atb(run, &(fsel_product_t){classes, classes, rows, e->deviations, rows, e->deviations,
-                                                 rows, e->within.lower, e->within.ld, FSEL_SET}));
+    FSEL_TRY(fsel_lower_atb(run, &(fsel_product_t){classes, classes, rows, e->deviations, rows, e->deviations,
+                                                   rows, e->within.lower, e->within.ld, FSEL_SET}));
     for (size_t j = 0; j < classes; j++)
         variance += e->within.lower[j + j * e->within.ld] / (double)classes;
     FSEL_TRY(fsel_cholesky_factor(run, &e->within, classes, SHRINKAGE * variance + LEAST_VARIANCE,

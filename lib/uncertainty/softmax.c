@@ -106,9 +106,10 @@ static fsel_status_t differentiate(const fsel_run_t *run, const newton_t *newton
         const size_t block = fsel_min(BLOCK_ROWS, rows - first);
         for (size_t i = 0; i < block; i++)
             add_row(newton, first + i, newton->means + i);
-        fsel_atb(count, count, block, newton->means, BLOCK_ROWS, newton->means, BLOCK_ROWS, newton->hessian,
-                 count, FSEL_SUBTRACT);
-        FSEL_TRY(fsel_run_pace(run, first / BLOCK_ROWS, BLOCK_ROWS * count * count));
+        FSEL_TRY(
+            fsel_lower_atb(FSEL_SPAN(run, 0, 0),
+                           &(fsel_product_t){count, count, block, newton->means, BLOCK_ROWS, newton->means,
+                                             BLOCK_ROWS, newton->hessian, count, FSEL_SUBTRACT}));
     }
     return FSEL_OK;
 }

@@ -31,6 +31,7 @@ typedef enum {
     WIDE,
     TALL,
     VERY_TALL,
+    NEARLY_SQUARE,
     WILD_ROW,
     LOUD_ROW,
     GAPS,
@@ -41,7 +42,11 @@ typedef enum {
 static table_t fold_table(fold_case_t kind)
 {
     const bool is_wide = kind == WIDE || kind == WILD_ROW;
-    table_t table = sparse_table(kind == VERY_TALL ? 200 : 40, is_wide ? 700 : 8, 0.5, 2);
+    table_t table = sparse_table(kind == VERY_TALL ? 200 : 40,
+                                 is_wide                 ? 700
+                                 : kind == NEARLY_SQUARE ? 44
+                                                         : 8,
+                                 0.5, 2);
     table.weights = test_doubles(table.rows);
     for (size_t i = 0; i < table.rows; i++) {
         table.weights[i] = 1 + (double)(i % 3) / 2;

@@ -58,6 +58,7 @@ TEST_EACH(refits_together_are_pls_on_each_set, 8)
     expect_ok(fsel_pls_system_make(&run, &all, FSEL_CENTRED, &system));
     expect_ok(fsel_lasso_share(&run, &system));
     expect_ok(fsel_lasso_fold_make(&run, &system, &all, &fold));
+    expect_ok(fsel_lasso_fold_gram(&run, &fold));
     ck_assert_int_eq(fold.gram != NULL, is_tall);
     expect_ok(fsel_lasso_refit(&run, &fold, LENGTH(sets), sets, _i % 2, COMPONENTS, slopes, MOST));
     for (size_t k = 0; k < LENGTH(sets); k++)

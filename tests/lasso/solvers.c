@@ -33,6 +33,7 @@ static void make_problem(table_t table, double ratio, test_problem_t *p)
         fsel_pls_system_make(&run, &(fsel_fold_t){.table = inner_table(&table)}, FSEL_CENTRED, &p->system));
     expect_ok(fsel_lasso_share(&run, &p->system));
     expect_ok(fsel_lasso_fold_make(&run, &p->system, &p->system.centred.fold, &p->fold));
+    expect_ok(fsel_lasso_fold_gram(&run, &p->fold));
     expect_ok(fsel_problem_make(&run, &p->fold, factor, table.cols, &p->problem));
     const double largest = largest_lambda(&table, false), rows = (double)table.rows;
     for (size_t step = 0; step < STEPS; step++) {
