@@ -11,11 +11,14 @@
 enum {
     MOST_SQUARINGS = 60, /* enough to part eigenvalues that differ in their last bit */
     MOST_FORMED = 32,    /* the largest order at which forming and squaring the matrix pays */
+    PANEL = 24,
     STEPS_PER_CHECK = 6,
     BRACKET_GROWTH = 256
 };
 /* A length below this share of the eigenvalue is rounding. */
 #define ROUNDING 1e-15
+/* A kept matrix has gathered too much rounding once its vector misses the true one's equation by this. */
+#define STALE 1e-13
 
 static double trace_of(size_t order, const double *matrix)
 {
@@ -50,15 +53,35 @@ static void find_by_squaring(size_t order, double *matrix, double *spare, double
     fsel_scale(order, 1 / length_of(order, column), column, vector);
 }
 
+/* `weighted` has room for a panel of B. */
+static void form(const fsel_factored_t *m, double *weighted, double *matrix, size_t ld)
+{
+    for (size_t first = 0; first < m->order; first += PANEL) {
+        const size_t count = fsel_min(PANEL, m->order - first);
+        const double *b = m->b + first * m->ld;
+        for (size_t j = 0; m->weights && j < count; j++)
+            fsel_multiply(m->depth, m->weights, b + j * m->ld, weighted + j * m->depth);
+        fsel_atb(m->order, count, m->depth, m->a, m->ld, m->weights ? weighted : b,
+                 m->weights ? m->depth : m->ld, matrix + first * ld, ld, FSEL_SET);
+    }
+}
+
+/* Here the matrix may also be A' alone, with no B. `middle` has room for a column of B. */
+static void multiply(const fsel_factored_t *m, const double *vector, double *middle, double *image)
+{
+    if (m->b)
+        fsel_ab(m->depth, 1, m->order, m->b, m->ld, vector, m->order, middle, m->depth, FSEL_SET);
+    if (m->weights)
+        fsel_multiply(m->depth, m->weights, middle, middle);
+    fsel_atb(m->order, 1, m->depth, m->a, m->ld, m->b ? middle : vector, m->depth, image, m->order, FSEL_SET);
+}
+
 /* @return false if the matrix is 0. */
 static bool find_by_forming(const fsel_factored_t *m, double *scratch, double *vector)
 {
-    const size_t order = m->order, depth = m->depth;
-    double *matrix = scratch, *spare = matrix + order * order, *weighted = spare + order * order;
-    for (size_t j = 0; m->weights && j < order; j++)
-        fsel_multiply(depth, m->weights, m->b + j * m->ld, weighted + j * depth);
-    fsel_atb(order, order, depth, m->a, m->ld, m->weights ? weighted : m->b, m->weights ? depth : m->ld,
-             matrix, order, FSEL_SET);
+    const size_t order = m->order;
+    double *matrix = scratch, *spare = matrix + order * order;
+    form(m, spare + order * order, matrix, order);
     if (!(trace_of(order, matrix) > 1e-300))
         return false;
     find_by_squaring(order, matrix, spare, vector);
@@ -127,10 +150,7 @@ static void extend_basis(const fsel_factored_t *m, lanczos_t *l, double *vector)
 {
     const size_t order = m->order, last = l->size++, ld = fsel_padded(order);
     memcpy(l->basis + last * ld, vector, order * sizeof *vector);
-    fsel_ab(m->depth, 1, order, m->b, m->ld, vector, order, l->middle, m->depth, FSEL_SET);
-    if (m->weights)
-        fsel_multiply(m->depth, m->weights, l->middle, l->middle);
-    fsel_atb(order, 1, m->depth, m->a, m->ld, l->middle, m->depth, vector, order, FSEL_SET);
+    multiply(m, l->basis + last * ld, l->middle, vector);
     if (!last)
         l->unit = fmax(fsel_kernels()->largest(order, vector), 1e-300);
     fsel_scale(order, 1 / l->unit, vector, vector);
@@ -189,7 +209,8 @@ size_t fsel_dominant_scratch(size_t depth, size_t order)
 {
     if (order == 1)
         return 0;
-    return order <= MOST_FORMED ? (2 * order + depth) * order : (order + 5) * fsel_padded(order) + depth;
+    return (order <= MOST_FORMED ? 2 * order * order : (order + 5) * fsel_padded(order)) +
+           depth * fsel_min(PANEL, order);
 }
 
 void fsel_dominant_vector(const fsel_factored_t *matrix, double *scratch, double *vector)
@@ -201,4 +222,54 @@ void fsel_dominant_vector(const fsel_factored_t *matrix, double *scratch, double
     }
     memset(vector, 0, order * sizeof *vector);
     vector[0] = 1;
+}
+
+fsel_deflation_t fsel_deflation_make(size_t depth, size_t order, fsel_pool_t *pool)
+{
+    const bool pays = order > MOST_FORMED && order < 2 * depth;
+    double *matrix = pays ? fsel_pool_doubles(pool, fsel_padded(order), order + 1) : NULL;
+    return (fsel_deflation_t){matrix, matrix ? matrix + fsel_padded(order) * order : NULL, false};
+}
+
+/* With c the last vector, and d what the kept matrix lacks of its true image, add c d' + d c' - c (c'd) c'.
+ */
+static void correct_kept(const fsel_deflation_t *series, const fsel_factored_t *m, double *scratch)
+{
+    const size_t order = m->order, ld = fsel_padded(order);
+    double *gap = scratch + ld; /* between two copies of c, so that one product adds both terms */
+    multiply(m, series->last, scratch + 3 * ld, gap);
+    fsel_atb(order, 1, order, series->matrix, ld, series->last, ld, gap, ld, FSEL_SUBTRACT);
+    fsel_axpy(order, -fsel_dot(order, series->last, gap) / 2, series->last, gap);
+    memcpy(scratch, series->last, order * sizeof *scratch);
+    memcpy(gap + ld, series->last, order * sizeof *scratch);
+    fsel_abt(order, order, 2, scratch, ld, gap, ld, series->matrix, ld, FSEL_ADD);
+}
+
+static bool is_eigenvector(const fsel_factored_t *m, const double *vector, double *scratch)
+{
+    multiply(m, vector, scratch + m->order, scratch);
+    const double value = fsel_dot(m->order, vector, scratch);
+    fsel_axpy(m->order, -value, vector, scratch);
+    return fsel_kernels()->largest(m->order, scratch) < STALE * value;
+}
+
+void fsel_deflation_next(fsel_deflation_t *series, const fsel_factored_t *matrix, double *scratch,
+                         double *vector)
+{
+    const size_t order = matrix->order;
+    const fsel_factored_t kept = {order, order, fsel_padded(order), series->matrix, NULL, NULL};
+    if (!series->matrix) {
+        fsel_dominant_vector(matrix, scratch, vector);
+        return;
+    }
+    if (series->has_begun) {
+        correct_kept(series, matrix, scratch);
+        fsel_dominant_vector(&kept, scratch, vector);
+    }
+    if (!series->has_begun || !is_eigenvector(matrix, vector, scratch)) {
+        form(matrix, scratch, series->matrix, kept.ld);
+        fsel_dominant_vector(&kept, scratch, vector);
+    }
+    memcpy(series->last, vector, order * sizeof *vector);
+    series->has_begun = true;
 }

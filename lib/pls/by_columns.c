@@ -21,6 +21,7 @@ typedef struct {
     double *rotation, *loading;   /* the next ones; in the batch's matrices */
     double *direction_squares;    /* per component, in the scaled X */
     double squares, residual;     /* of Y, at first and now */
+    fsel_deflation_t deflation;
     bool active;
 } state_t;
 
@@ -94,8 +95,9 @@ static void choose_rotation(const batch_t *batch, state_t *state)
     fold->gram_inaccurate = !state->active && state->residual < NEARLY_FITTED * state->squares;
     if (!state->active)
         return;
-    fsel_dominant_vector(&(fsel_factored_t){cols, m, ld, state->crossed, fold->squared_scale, state->crossed},
-                         batch->spare, batch->direction);
+    fsel_deflation_next(&state->deflation,
+                        &(fsel_factored_t){cols, m, ld, state->crossed, fold->squared_scale, state->crossed},
+                        batch->spare, batch->direction);
     fsel_ab(cols, 1, m, state->crossed, ld, batch->direction, m, state->loading, ld, FSEL_SET);
     fsel_multiply(cols, fold->squared_scale, state->loading, state->rotation);
     state->direction_squares[a] = fsel_dot(cols, state->rotation, state->loading);
@@ -200,10 +202,11 @@ static bool make_batch(fsel_pls_fold_t *const *folds, size_t most, fsel_pool_t *
                                      .loadings = crossed + (m + most) * ld,
                                      .direction_squares = crossed + (m + 2 * most) * ld,
                                      .rotation = batch->rotations + i * ld,
-                                     .loading = batch->loadings + i * ld};
+                                     .loading = batch->loadings + i * ld,
+                                     .deflation = fsel_deflation_make(batch->cols, m, pool)};
         start_state(batch, &batch->states[i]);
     }
-    return true;
+    return !pool->failed;
 }
 
 static fsel_status_t run_batch(const fsel_run_t *run, const batch_t *batch, size_t most)

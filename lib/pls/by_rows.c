@@ -32,6 +32,7 @@ typedef struct {
     double *sources;  /* in the wide form: the mixture of `residual` behind each component */
     double least;     /* the squares of `residual` at which Y is fitted */
     double squares, multiplied_squares; /* of `residual`: now, and when `image` was last its product */
+    fsel_deflation_t deflation;
     bool active;
 } state_t;
 
@@ -204,12 +205,12 @@ static fsel_status_t apply_kernel(const fsel_run_t *run, const batch_t *batch)
 }
 
 /* The mixture of the responses that covaries most with X. */
-static void choose_direction(const batch_t *batch, const state_t *state)
+static void choose_direction(const batch_t *batch, state_t *state)
 {
     const fsel_centred_t *centred = batch->centred;
     const fsel_factored_t covariances = {
         centred->fitted, centred->responses, centred->ld, state->residual, NULL, state->image};
-    fsel_dominant_vector(&covariances, batch->spare, batch->direction);
+    fsel_deflation_next(&state->deflation, &covariances, batch->spare, batch->direction);
 }
 
 /* Takes the mean and the earlier scores out of the new one, twice.
@@ -344,10 +345,11 @@ static bool make_batch(fsel_pls_fold_t *const *folds, size_t most, fsel_pool_t *
                                      .image = batch->image + i * m * ld,
                                      .crossed = batch->crossed + i * m * crossed,
                                      .scores = scores,
-                                     .sources = scores + (most + 1) * ld};
+                                     .sources = scores + (most + 1) * ld,
+                                     .deflation = fsel_deflation_make(centred->fitted, m, pool)};
         start_state(centred, &batch->states[i]);
     }
-    return true;
+    return !pool->failed;
 }
 
 static bool has_work(const batch_t *batch)

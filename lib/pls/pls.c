@@ -121,6 +121,14 @@ static fsel_status_t select_and_tune(const fsel_run_t *run, const fsel_task_t *t
     return FSEL_OK;
 }
 
+/* Classes get a component fewer than their count. Where that is every column's worth, the model is least
+ * squares, which scaling does not change. */
+static bool is_least_squares(const fsel_task_t *task, const fsel_pls_settings_t *settings)
+{
+    return task->classes > task->cols && settings->most == task->cols && !settings->components &&
+           settings->rule != FSEL_RULE_Q2;
+}
+
 static fsel_status_t fit_as_given(const fsel_run_t *run, const fsel_task_t *task, fsel_draft_t *draft)
 {
     const bool selects =
@@ -132,6 +140,8 @@ static fsel_status_t fit_as_given(const fsel_run_t *run, const fsel_task_t *task
     FSEL_TRY(check_options(task, run->error));
     FSEL_TRY(fsel_pls_settings(task, fsel_max(FSEL_PLS_USUAL_MOST, task->classes + BEYOND_CLASSES), &settings,
                                run->error));
+    if (settings.scale == FSEL_AUTO && !selects && is_least_squares(task, &settings))
+        settings.scale = FSEL_SCALE_UNIT;
     settings.moments_suffice = true;
     settings.detailed = detailed && !selects;
     fsel_status_t status =

@@ -102,3 +102,33 @@ TEST_EACH(the_plain_eigenvectors_solve_the_problem_and_agree_with_lapacks, 12)
         }
     expect_close(rebuilt, matrix, cells, 1e-13);
 }
+
+/* Each step takes p c' off A, as PLS does. One case shrinks A by 12 powers of ten, so that the kept matrix
+ * goes stale, and one breaks the rule that only the products with c change. */
+TEST_EACH(a_deflated_series_has_the_vectors_of_its_own_matrices, 3)
+{
+    const size_t depth = 45, order = 37;
+    double *a = noise_table(depth, order, 1, 7).x, *weights = test_doubles(depth),
+           *image = test_doubles(depth);
+    double *scratch = test_doubles(fsel_dominant_scratch(depth, order));
+    double *found = test_doubles(order), *expected = test_doubles(order);
+    const double *loadings = noise_table(depth, order, 1, 8).x;
+    for (size_t i = 0; i < depth; i++)
+        weights[i] = 1 + (double)(i % 3);
+    for (size_t j = 0; _i == 1 && j < order; j++)
+        fsel_scale(depth, pow(0.3, (double)j), a + j * depth, a + j * depth);
+    const fsel_factored_t matrix = {depth, order, depth, a, weights, a};
+    fsel_pool_t pool = {0};
+    fsel_deflation_t series = fsel_deflation_make(depth, order, &pool);
+    ck_assert_ptr_nonnull(series.matrix);
+    for (size_t step = 0; step < 24; step++) {
+        fsel_deflation_next(&series, &matrix, scratch, found);
+        fsel_dominant_vector(&matrix, scratch, expected);
+        expect_close(found, expected, order, 1e-10);
+        fsel_ab(depth, 1, order, a, depth, found, order, image, depth, FSEL_SET);
+        fsel_axpy(depth, 0.01 * sqrt(fsel_dot(depth, image, image)), loadings + step * depth, image);
+        fsel_abt(depth, order, 1, image, depth, found, order, a, depth, FSEL_SUBTRACT);
+        a[step] += _i == 2;
+    }
+    fsel_pool_release(&pool);
+}
