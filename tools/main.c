@@ -21,7 +21,7 @@ static const command_t commands[] = {
      "Selects features, fits a model, and prints its error on held-out samples."},
     {"compare", COMPARE, 1, run_compare, "TABLE --response COLUMN",
      "Validates every method on the same folds, and prints one table."},
-    {"predict", PREDICT, 2, run_predict, "MODEL TABLE",
+    {"predict", PREDICT, 2, run_predict, "MODEL TABLE > RESULTS.csv",
      "Writes each sample's prediction, 95% interval and flags as CSV."},
     {"check", CHECK, 2, run_check, "MODEL TABLE [--report PAGE.html]",
      "Scores a saved model on new samples with reference values, and says if it needs adjusting."},

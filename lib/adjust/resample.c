@@ -102,7 +102,7 @@ static fsel_status_t plan_spectrum(const fsel_run_t *run, const plan_t *plan, co
         return FSEL_OK;
     return fsel_fail(run->error, FSEL_ERROR_DATA,
                      "the model reads position %g, and the new axis, from %g to %g, falls short of it by "
-                     "%.3g%% of the old one's span; the limit is %g%%",
+                     "%.4g%% of the old one's span; the limit is %g%%",
                      w->base->axis[furthest], position_at(&plan->new, 0),
                      position_at(&plan->new, plan->new.count - 1), 100 * w->shortfall[1],
                      100 * FSEL_LONGEST_REACH);

@@ -48,8 +48,9 @@ static fsel_status_t find_units(const fsel_scoring_t *scoring, size_t response, 
             return fsel_fail(scoring->error, FSEL_ERROR_DATA, "%s[%zu, %zu] is %s",
                              isfinite(y[i]) ? "predicted" : "y", i, response,
                              isnan(value) ? "NaN" : "infinite");
-        largest_y = fmax(largest_y, fabs(y[i]));
-        largest_residual = fmax(largest_residual, fabs(predicted[i] - y[i]));
+        const double size = fabs(y[i]), residual = fabs(predicted[i] - y[i]);
+        largest_y = size > largest_y ? size : largest_y;
+        largest_residual = residual > largest_residual ? residual : largest_residual;
     }
     *moments = (moments_t){.y_unit = unit_of(largest_y), .residual_unit = unit_of(largest_residual)};
     return FSEL_OK;

@@ -412,4 +412,39 @@ test_progress_shows_only_on_a_terminal() {
     has out '%' $'\033[K'
 }
 
+test_refits_that_select_nothing_show_no_stability() {
+    spectra_table 4 >t.csv
+    exits 0 fit t.csv --response fat --max-features 2
+    has out 'stability is unknown'
+    lacks out 'stability is 1.00' 'e-1'
+}
+
+test_a_flag_that_cannot_serve_is_refused_before_any_work() {
+    linear_table >t.csv
+    exits 2 fit t.csv --response y --selector rfe --lambda 1
+    has err 'pls does not take --lambda 1' 'lasso does not take --selector rfe'
+    exits 2 fit t.csv --response y --output ''
+    exits 2 predict m.fsel t.csv --output results.csv
+    has err "another command's"
+}
+
+# 200 rows of 320 columns, which is past the tables that always get a second draw.
+test_a_larger_table_gets_a_second_draw_where_few_samples_make_its_error() {
+    awk "$generator"' BEGIN { for (j = 1; j <= 320; j++) printf "f%d,", j
+        print "y"
+        for (i = 1; i <= 200; i++) {
+            signal = uniform()
+            for (j = 1; j <= 320; j++) printf "%.3f,", signal + uniform()
+            print signal + uniform() / 5
+        } }' >t.csv
+    exits 0 fit t.csv --response y --method pls --components 1
+    has out 'on one draw of folds'
+    edit t.csv 'NR == 9 || NR == 90 { $NF += 2 }'
+    exits 0 fit t.csv --response y --method pls --components 1
+    has out '2 draws of folds'
+    linear_table >t.csv
+    exits 0 fit t.csv --response y --method pls --validation-folds 40
+    has out 'on one draw of folds'
+}
+
 run_tests

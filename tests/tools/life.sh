@@ -232,4 +232,38 @@ test_a_stripped_model_is_smaller_and_exports() {
     exits 2 show model.fsel --output copy.fsel
 }
 
+test_a_model_without_names_takes_no_wavelength_for_a_column_number() {
+    instrument 0 1 51 1 0 | cut -d, -f2-52 >numbered.csv
+    calibrate --response fat --method lasso
+    exits 0 show model.fsel --strip --output small.fsel
+    exits 3 predict small.fsel numbered.csv
+    has err 'no names for its columns' 'x0 to x50'
+    cut -d, -f2-52 old.csv >t.csv
+    edit t.csv 'NR == 1 { for (j = 1; j <= NF; j++) $j = "x" j }'
+    exits 3 predict small.fsel t.csv
+    edit t.csv 'NR == 1 { for (j = 1; j <= NF; j++) $j = "x" (j - 1) }'
+    cut -d, -f54 old.csv | paste -d, t.csv - >named.csv
+    is_accurate small.fsel named.csv
+}
+
+test_check_blames_a_spoilt_scan_and_not_its_reference_value() {
+    calibrate --response fat --method pls
+    rows old.csv 51 80 >new.csv
+    edit new.csv '$1 == "S60" { for (j = 15; j < 20; j++) $j += 0.3 }'
+    exits 0 check model.fsel new.csv
+    has out 'Worth measuring again, since the features are unusual and fat is missed: S60'
+    lacks out 'Worth checking'
+}
+
+test_check_sets_a_classifiers_old_figures_beside_the_new() {
+    class_table >t.csv
+    exits 0 fit t.csv --class kind --method pls --draws 1 --output model.fsel
+    exits 0 check model.fsel t.csv
+    has out 'At calibration, on held-out samples: AUC'
+    lacks out 'do not show'
+    edit t.csv 'NR > 1 { $4 = NR <= 22 ? "beef" : NR <= 43 ? "pork" : "veal" }'
+    exits 0 check model.fsel t.csv
+    has out 'do not show that the model tells the classes apart'
+}
+
 run_tests

@@ -300,4 +300,41 @@ test_copies_of_a_spectrum_are_held_out_together() {
     has out '22 rows of 20 samples'
 }
 
+test_numbered_results_beside_a_spectrum_are_no_part_of_it() {
+    local names
+    for names in C16,C18,C20 PCB101,PCB118,PCB138; do
+        spectra_table 30 >t.csv
+        edit t.csv '{ $0 = $0 "," (NR == 1 ? "'$names'" : $23 / 3 "," $23 / 5 "," $22 / 7) }'
+        exits 0 fit t.csv --response fat --method pls --validation-folds none
+        has out '20 wavelengths from 900 to 938'
+        has err "not being wavelengths: water, ${names//,/, }"
+    done
+}
+
+test_numbered_responses_are_no_features() {
+    linear_table >t.csv
+    edit t.csv '{ $4 = NR == 1 ? "y_1,y_2,y_3" : $4 "," $4 / 3 "," $4 / 7 }'
+    exits 0 fit t.csv --response y_1 --method pls --validation-folds none
+    has out '3 features'
+    has err 'other responses: y_2, y_3'
+}
+
+test_a_cell_that_is_no_number_gets_the_remedy_of_its_kind() {
+    linear_table | sed '2,$s/$/%/' >t.csv
+    exits 3 fit t.csv --response y
+    has err 'if that is a unit'
+    linear_table | sed '5s/^[^,]*/<LOD/' >t.csv
+    exits 3 fit t.csv --response y
+    has err 'line 5' '--missing floor'
+    class_table >t.csv
+    exits 3 fit t.csv --response size --keep kind
+    has err 'just two levels'
+}
+
+test_a_constant_response_is_pointed_out() {
+    linear_table | sed '2,$s/[^,]*$/4/' >t.csv
+    exits 0 fit t.csv --response y --method pls --validation-folds none
+    has err 'y has the same value in every row'
+}
+
 run_tests

@@ -42,7 +42,10 @@ static void warn_of_class_codes(const dataset_t *dataset)
     const fsel_matrix_t *y = &dataset->data.y;
     for (size_t k = 0; k < y->cols && y->rows >= FEWEST_CODED_ROWS; k++) {
         const ranks_t ranks = rank_rows(y->values + k * y->rows, y->rows, 1);
-        if (ranks.count > 1 && ranks.count <= MOST_CODES)
+        if (ranks.count == 1)
+            note("%s has the same value in every row, so there is nothing to predict",
+                 dataset->responses.items[k]);
+        else if (ranks.count <= MOST_CODES)
             note("%s has only %zu different values; if they stand for classes, use --class in place of "
                  "--response",
                  dataset->responses.items[k], ranks.count);

@@ -4,6 +4,7 @@
 
 #include <fsel/options.h>
 
+#include <stdbool.h>
 #include <string.h>
 
 /* A choice comes with its flag, unless the words before it have named that. */
@@ -29,7 +30,8 @@ const char *explain(const fsel_error_t *error)
     const char *done = "", *rest = error->message;
     for (const char *macro; (macro = strstr(rest, "FSEL_"));) {
         const size_t length = strspn(macro, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
-        done = format("%s%.*s", done, (int)(macro - rest), rest);
+        const bool after_an = macro - rest >= 4 && strncmp(macro - 4, " an ", 4) == 0; /* "a --flag" */
+        done = format("%s%.*s%s", done, (int)(macro - rest) - 2 * after_an, rest, after_an ? " " : "");
         done = format("%s%s", done, flag_for(copy_text(macro, length), done));
         rest = macro + length;
     }

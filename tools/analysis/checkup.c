@@ -2,11 +2,13 @@
 
 #include "analysis/check.h"
 #include "analysis/held_out.h"
+#include "analysis/summary.h"
 #include "base/memory.h"
 
 #include <fsel/adjust.h>
 
 #include <math.h>
+#include <string.h>
 
 static const double significance = 0.05;
 static const double worthwhile = 0.9; /* of the error, that a correction must get under */
@@ -63,8 +65,8 @@ static void check_classes(findings_t *findings)
                            rows * classes, &error),
           &error, "cannot check");
     for (size_t i = 0; i < rows; i++)
-        confusion[(size_t)dataset->class_ranks.of[i] + class_place(findings->model, findings->held_out[i]) *
-                                                           classes] += data->weights ? data->weights[i] : 1;
+        confusion[(size_t)dataset->class_ranks.of[i] +
+                  class_place(findings->model, findings->held_out[i]) * classes] += row_weight(dataset, i);
     findings->probabilities = probabilities;
     findings->confusion = confusion;
     findings->accuracy = *measure(FSEL_METRIC_ACCURACY, data, findings->held_out, 1, 1);
@@ -92,6 +94,7 @@ checkup_t check_model(const samples_t *samples, const references_t *references)
         checkup.flagged += (flags & ALARM_FLAGS) != 0;
     }
     take_worst_alarms(&checkup.findings);
+    mark_unusual_rows(&checkup.findings);
     if (dataset->classes.count) {
         check_classes(&checkup.findings);
     } else {
@@ -176,7 +179,7 @@ static double error_after_line(const checkup_t *checkup, size_t k)
     const double *y = data->y.values + k * rows, *predicted = checkup->findings.held_out + k * rows;
     double mean = 0, squares = 0, total = 0;
     for (size_t i = 0; i < rows; i++) {
-        const double weight = data->weights ? data->weights[i] : 1,
+        const double weight = row_weight(checkup->findings.dataset, i),
                      left = y[i] - figure_of(checkup, k, FSEL_CHECK_SLOPE) * predicted[i];
         const double step = left - mean;
         total += weight;
@@ -220,10 +223,23 @@ static bool seems_seen_before(const checkup_t *checkup)
     return false;
 }
 
+/* A classifier has no tests, so the user needs its old figures to judge the new ones by. */
+static void judge_classes(const checkup_t *checkup, list_t *verdicts)
+{
+    const findings_t *findings = &checkup->findings;
+    const char *text;
+    for (size_t i = 0; (text = fsel_model_text(findings->model, FSEL_TEXT_NOTE, i)); i++)
+        if (strncmp(text, HELD_OUT_NOTE, strlen(HELD_OUT_NOTE)) == 0)
+            list_add(verdicts,
+                     format("At calibration, on held-out samples: %s", text + strlen(HELD_OUT_NOTE)));
+    if (findings->auc.lower <= 0.5)
+        list_add(verdicts, "These rows do not show that the model tells the classes apart.");
+}
+
 list_t checkup_verdicts(const checkup_t *checkup)
 {
     const dataset_t *dataset = checkup->findings.dataset;
-    const size_t rows = dataset->data.x.rows, samples = dataset->groups ? dataset->groups : rows;
+    const size_t rows = dataset->data.x.rows, samples = sample_count(dataset);
     const bool unlike =
         checkup->flagged >= FEWEST_FLAGS && (double)checkup->flagged > many_flags * (double)rows;
     list_t verdicts = {0};
@@ -233,7 +249,9 @@ list_t checkup_verdicts(const checkup_t *checkup)
         if (verdict)
             list_add(&verdicts, verdict);
     }
-    if (checkup->table && !verdicts.count)
+    if (!checkup->table)
+        judge_classes(checkup, &verdicts);
+    else if (!verdicts.count)
         list_add(&verdicts, format("No test finds the model worse than at calibration%s.",
                                    unlike ? "" : ", so it needs no adjusting"));
     if (unlike || !checkup->table)

@@ -3,7 +3,6 @@
 #include "base/memory.h"
 
 #include <math.h>
-#include <string.h>
 
 enum {
     FEWEST_STEPS = 8,
@@ -12,7 +11,7 @@ enum {
 
 /* Over all the steps for one component. Where they run out, the next component is nearly as large, and a mix
  * of the two makes as good a picture. */
-static const double most_cells = 1e8, tolerance = 1e-10;
+static const double most_cells = 3e7, tolerance = 1e-7;
 
 static double sum_of_squares(const double *values, const bool *passive, size_t rows)
 {
@@ -35,22 +34,32 @@ void standardise(const double *column, const bool *passive, size_t rows, bool sc
         out[i] = sd > 0 ? out[i] / sd : 0;
 }
 
-/* One step of the power method, from scores to unit loadings and back. */
-static void improve(const fsel_matrix_t *x, const bool *passive, double *scores, double *loadings)
+/* One step of the power method, from scores to unit loadings and back. It reads each column once.
+ * `active` has room for a value per row. */
+static void improve(const fsel_matrix_t *x, const bool *passive, double *scores, double *loadings,
+                    double *active)
 {
-    double norm = 0;
+    const double length = sqrt(sum_of_squares(scores, passive, x->rows));
+    double squares = 0;
+    for (size_t i = 0; i < x->rows; i++) {
+        active[i] = passive[i] || length == 0 ? 0 : scores[i] / length;
+        scores[i] = 0;
+    }
     for (size_t j = 0; j < x->cols; j++) {
-        loadings[j] = 0;
+        const double *column = x->values + j * x->rows;
+        double loading = 0;
         for (size_t i = 0; i < x->rows; i++)
-            loadings[j] += passive[i] ? 0 : scores[i] * x->values[i + j * x->rows];
-        norm = hypot(norm, loadings[j]);
-    }
-    memset(scores, 0, x->rows * sizeof *scores);
-    for (size_t j = 0; j < x->cols && norm > 0; j++) {
-        loadings[j] /= norm;
+            loading += active[i] * column[i];
         for (size_t i = 0; i < x->rows; i++)
-            scores[i] += loadings[j] * x->values[i + j * x->rows];
+            scores[i] += loading * column[i];
+        loadings[j] = loading;
+        squares += loading * loading;
     }
+    const double scale = squares > 0 ? 1 / sqrt(squares) : 0;
+    for (size_t j = 0; j < x->cols; j++)
+        loadings[j] *= scale;
+    for (size_t i = 0; i < x->rows; i++)
+        scores[i] *= scale;
 }
 
 /* Takes the largest component out of `values`. @return Its sum of squares. */
@@ -58,12 +67,12 @@ static double remove_component(double *values, size_t rows, size_t cols, const b
 {
     const fsel_matrix_t x = {values, rows, cols, 0};
     const size_t steps = (size_t)fmin(fmax(most_cells / (double)(rows * cols), FEWEST_STEPS), MOST_STEPS);
-    double *loadings = allocate(cols, sizeof *loadings), size = 0;
+    double *loadings = allocate(cols, sizeof *loadings), *active = allocate(rows, sizeof *active), size = 0;
     for (size_t i = 0; i < rows; i++) /* any start that no design will be orthogonal to */
         scores[i] = sin((double)i * (double)i + 1);
     for (size_t step = 0; step < steps; step++) {
         const double before = size;
-        improve(&x, passive, scores, loadings);
+        improve(&x, passive, scores, loadings, active);
         size = sum_of_squares(scores, passive, rows);
         if (size - before <= tolerance * size)
             break;
@@ -71,6 +80,7 @@ static double remove_component(double *values, size_t rows, size_t cols, const b
     for (size_t j = 0; j < cols; j++)
         for (size_t i = 0; i < rows; i++)
             values[i + j * rows] -= scores[i] * loadings[j];
+    release(active);
     release(loadings);
     return size;
 }

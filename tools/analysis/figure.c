@@ -10,6 +10,9 @@ enum {
     MOST_DIGITS = 12
 };
 
+/* A spread that is this small a share of its figure is only rounding. */
+#define ROUNDING_SHARE 1e-12
+
 const figure_t *measure(fsel_metric_t metric, const fsel_data_t *data, const double *predicted, size_t draws,
                         size_t count)
 {
@@ -33,7 +36,7 @@ static int last_place(double error)
 
 const char *with_error(double value, double error)
 {
-    if (!isfinite(value) || !(error > 0) || !isfinite(error))
+    if (!isfinite(value) || !(error > ROUNDING_SHARE * fabs(value)) || !isfinite(error))
         return rounded(value);
     const int place = last_place(error);
     const double unit = pow(10, place);

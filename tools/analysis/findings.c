@@ -36,7 +36,7 @@ double majority_share(const dataset_t *dataset)
 {
     double sizes[FSEL_LIMIT_CLASSES] = {0}, largest = 0, total = 0;
     for (size_t row = 0; row < dataset->data.x.rows; row++) {
-        const double weight = dataset->data.weights ? dataset->data.weights[row] : 1;
+        const double weight = row_weight(dataset, row);
         largest = fmax(largest, sizes[dataset->class_ranks.of[row]] += weight);
         total += weight;
     }
@@ -75,7 +75,7 @@ void check_misses(findings_t *findings, fsel_estimator_t *estimator)
     const size_t rows = data->x.rows, cells = rows * data->y.cols;
     if (!findings->held_out || !cells)
         return;
-    const double *suspicion = metric_values(FSEL_METRIC_SUSPICION, data, findings, cells);
+    const double *suspicion = findings->suspicion;
     bool *missed = allocate(rows, sizeof *missed);
     size_t kept = rows;
     for (size_t i = 0; i < cells; i++) {
@@ -98,6 +98,15 @@ void check_misses(findings_t *findings, fsel_estimator_t *estimator)
     findings->unusual = missed;
 }
 
+void mark_unusual_rows(findings_t *findings)
+{
+    const size_t rows = findings->dataset->data.x.rows;
+    bool *unusual = allocate(rows, sizeof *unusual);
+    for (size_t i = 0; i < rows && findings->distance; i++)
+        unusual[i] = fmax(findings->distance[i], findings->residual[i]) > far_past_a_limit;
+    findings->unusual = unusual;
+}
+
 static bool is_extreme_value(const fsel_matrix_t *y, wild_row_t wild)
 {
     const double *column = y->values + (size_t)wild.response * y->rows;
@@ -115,7 +124,7 @@ void list_wild_rows(findings_t *findings)
     wild_row_t *wild = allocate(count, sizeof *wild);
     double *weights = allocate(data->x.rows, sizeof *weights);
     for (size_t i = 0; i < data->x.rows; i++)
-        weights[i] = data->weights ? data->weights[i] : 1;
+        weights[i] = row_weight(findings->dataset, i);
     for (size_t k = 0; k < count; k++) {
         const double *cause = causes.values + k;
         wild[k] = (wild_row_t){(size_t)cause[0], (ptrdiff_t)cause[count], (ptrdiff_t)cause[2 * count]};
@@ -252,12 +261,20 @@ const char *model_warning(const findings_t *findings)
 /* Those whose score is above the limit, the highest first. */
 static size_t rows_above(const double *scores, size_t count, double limit, size_t **rows)
 {
-    size_t above = 0;
-    *rows = descending_order(scores, count);
-    for (size_t i = 0; i < count; i++)
-        if (scores[(*rows)[i]] > limit)
-            (*rows)[above++] = (*rows)[i];
-    return above;
+    size_t *above = allocate(count, sizeof *above), found = 0;
+    double *theirs = allocate(count, sizeof *theirs);
+    for (size_t i = 0; i < count; i++) {
+        if (scores[i] > limit) {
+            above[found] = i;
+            theirs[found++] = scores[i];
+        }
+    }
+    *rows = descending_order(theirs, found);
+    for (size_t k = 0; k < found; k++)
+        (*rows)[k] = above[(*rows)[k]];
+    release(theirs);
+    release(above);
+    return found;
 }
 
 /* The model's own verdict, or for a model that has none, the rows that validation got wrong. */
@@ -283,11 +300,8 @@ size_t suspect_rows(const findings_t *findings, size_t response, blame_t blame, 
     if (findings->confounder.name || (data->labels && only_guesses_classes(findings)))
         return 0;
     const size_t count =
-        data->labels
-            ? suspect_labels(findings, rows)
-            : rows_above(metric_values(FSEL_METRIC_SUSPICION, data, findings, data->y.rows * data->y.cols) +
-                             response * data->y.rows,
-                         data->y.rows, 1, rows);
+        data->labels ? suspect_labels(findings, rows)
+                     : rows_above(findings->suspicion + response * data->y.rows, data->y.rows, 1, rows);
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         const wild_row_t *wild = NULL;

@@ -29,6 +29,7 @@ typedef struct {
     size_t draws;
     const double *held_out;         /* rows x responses; NULL if it was skipped */
     const errors_t *errors;         /* regression: by response */
+    const double *suspicion;        /* regression: FSEL_METRIC_SUSPICION, rows x responses */
     const double *probabilities;    /* rows x classes */
     const fsel_reading_t *readings; /* rows x responses, of the first draw; NULL unless they were wanted */
     figure_t accuracy, balanced_accuracy, auc;
@@ -36,7 +37,7 @@ typedef struct {
     double majority;                    /* the accuracy of always naming the largest class */
     const double *confusion;            /* the rows of class i that were called j are at [i + j * classes] */
 
-    const bool *unusual; /* by row: it is missed, and its features are far from the others'; may be NULL */
+    const bool *unusual; /* by missed row: its features are far from the others'; may be NULL */
     const wild_row_t *wild;
     size_t wild_count;
     bool set_aside;    /* the model was fitted without those */
@@ -64,6 +65,9 @@ double *metric_values(fsel_metric_t metric, const fsel_data_t *data, const findi
 /* Sets `unusual`, if validation missed any row badly, from one more fit without those: a model bends towards
  * a spoilt scan that it has seen. */
 void check_misses(findings_t *findings, fsel_estimator_t *estimator);
+
+/* Sets `unusual` from `distance` and `residual`, for rows that the model was not fitted on. */
+void mark_unusual_rows(findings_t *findings);
 
 /* Takes the wild rows from the model. */
 void list_wild_rows(findings_t *findings);

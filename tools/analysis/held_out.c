@@ -7,12 +7,14 @@
 
 #include <math.h>
 
-size_t usual_draws(const dataset_t *dataset)
+validation_t usual_validation(const dataset_t *dataset, double folds)
 {
     const size_t rows = dataset->data.x.rows, cells = rows * dataset->data.x.cols;
-    if (rows <= 300 && cells <= 60000)
-        return 3;
-    return rows <= 500 && cells <= 500000 ? 2 : 1;
+    if (folds == FSEL_LEAVE_ONE_OUT || folds >= (double)sample_count(dataset) || rows > 500 || cells > 500000)
+        return (validation_t){.folds = folds, .draws = 1};
+    if (cells <= 60000)
+        return (validation_t){.folds = folds, .draws = rows <= 300 ? 3 : 2};
+    return (validation_t){.folds = folds, .draws = 2, .may_stop_early = sample_count(dataset) > 150};
 }
 
 static fsel_data_t one_response(const fsel_data_t *data, size_t response)
@@ -56,8 +58,9 @@ static void score_classes(findings_t *findings)
 
 void score_predictions(findings_t *findings)
 {
-    const size_t responses = findings->dataset->responses.count;
-    if (findings->dataset->classes.count) {
+    const fsel_data_t *data = &findings->dataset->data;
+    const size_t responses = data->y.cols;
+    if (data->labels) {
         score_classes(findings);
         return;
     }
@@ -65,6 +68,7 @@ void score_predictions(findings_t *findings)
     for (size_t k = 0; k < responses; k++)
         errors[k] = score_response(findings, k);
     findings->errors = errors;
+    findings->suspicion = metric_values(FSEL_METRIC_SUSPICION, data, findings, data->y.rows * responses);
 }
 
 /* A model that has only learnt the batch errs where the batch does. */
@@ -136,6 +140,19 @@ static void hold_out(const dataset_t *dataset, const fsel_estimator_t *estimator
     release(fold_of);
 }
 
+/* Normal errors give the RMSE of n samples a standard error of RMSE / sqrt(2n). At twice that, it rests on a
+ * few samples, and on which others share their folds. Otherwise one draw's spread covers the next draw. */
+static bool rests_on_few_samples(const findings_t *findings)
+{
+    const dataset_t *dataset = findings->dataset;
+    for (size_t k = 0; k < dataset->data.y.cols; k++) {
+        const figure_t rmse = findings->errors[k].rmse;
+        if (rmse.error > 2 * rmse.value / sqrt(2 * (double)sample_count(dataset)))
+            return true;
+    }
+    return false;
+}
+
 void validate_model(findings_t *findings, fsel_estimator_t *estimator, validation_t validation)
 {
     const dataset_t *dataset = findings->dataset;
@@ -145,19 +162,23 @@ void validate_model(findings_t *findings, fsel_estimator_t *estimator, validatio
     double *probabilities = cells ? allocate(cells * draws, sizeof *probabilities) : NULL;
     fsel_reading_t *readings = validation.readings ? allocate(count, sizeof *readings) : NULL;
     fsel_estimator_get(estimator, FSEL_SEED, &seed, NULL);
-    for (size_t k = 0; k < draws; k++) {
-        fsel_estimator_set(estimator, FSEL_SEED, fmod(seed + (double)k, 0x1p32), NULL);
-        fsel_estimator_set_progress(estimator, show_progress,
-                                    format("Validating, draw %zu of %zu", k + 1, draws));
-        hold_out(dataset, estimator, validation.folds,
-                 (draw_t){values + k * count, cells ? probabilities + k * cells : NULL, k ? NULL : readings});
-    }
-    fsel_estimator_set(estimator, FSEL_SEED, seed, NULL);
     findings->held_out = values;
     findings->probabilities = probabilities;
     findings->readings = readings;
-    findings->draws = draws;
-    score_predictions(findings);
+    for (size_t k = 0; k < draws; k++) {
+        fsel_estimator_set(estimator, FSEL_SEED, fmod(seed + (double)k, 0x1p32), NULL);
+        fsel_estimator_set_progress(
+            estimator, show_progress,
+            format("Validating, draw %zu of %s%zu", k + 1, validation.may_stop_early ? "up to " : "", draws));
+        hold_out(dataset, estimator, validation.folds,
+                 (draw_t){values + k * count, cells ? probabilities + k * cells : NULL, k ? NULL : readings});
+        findings->draws = k + 1;
+        if (validation.may_stop_early || k + 1 == draws)
+            score_predictions(findings);
+        if (validation.may_stop_early && !rests_on_few_samples(findings))
+            break;
+    }
+    fsel_estimator_set(estimator, FSEL_SEED, seed, NULL);
     if (readings)
         take_worst_alarms(findings);
     if (findings->confounder.name && beats_confounder(findings))
@@ -182,10 +203,10 @@ void write_held_out(const char *path, const findings_t *findings)
 {
     const dataset_t *dataset = findings->dataset;
     const size_t rows = dataset->data.x.rows, count = rows + dataset->unused_count;
-    double *earliness = allocate(count, sizeof *earliness);
+    double *lines = allocate(count, sizeof *lines);
     for (size_t i = 0; i < count; i++)
-        earliness[i] = -(double)(i < rows ? dataset->lines[i] : dataset->unused[i - rows].line);
-    const size_t *order = descending_order(earliness, count);
+        lines[i] = (double)(i < rows ? dataset->lines[i] : dataset->unused[i - rows].line);
+    const size_t *order = ascending_order(lines, count);
     pending_file_t file;
     begin_file(&file);
     write_readings_header(file.out, findings->model, dataset->name_title);

@@ -5,17 +5,18 @@
 #include "analysis/findings.h"
 
 typedef struct {
-    double folds;  /* a value of FSEL_FOLDS */
-    size_t draws;  /* of the folds */
-    bool readings; /* each row's interval, T² and Q are wanted too */
+    double folds;        /* a value of FSEL_FOLDS */
+    size_t draws;        /* of the folds */
+    bool may_stop_early; /* after a draw whose errors do not rest on a few samples */
+    bool readings;       /* each row's interval, T² and Q are wanted too */
 } validation_t;
 
-/* As many as cost little: the larger the table, the longer a draw takes and the less it matters. */
-size_t usual_draws(const dataset_t *dataset);
+/* As many draws as cost little: the larger the table, the longer a draw takes and the less it matters. */
+validation_t usual_validation(const dataset_t *dataset, double folds);
 
 void validate_model(findings_t *findings, fsel_estimator_t *estimator, validation_t validation);
 
-/* Sets the errors or accuracies from `held_out`, `probabilities` and `draws`. */
+/* Sets the errors and the suspicion, or the accuracies, from `held_out`, `probabilities` and `draws`. */
 void score_predictions(findings_t *findings);
 
 /* Sets each row's T² and Q from the readings. */

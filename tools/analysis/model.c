@@ -58,6 +58,11 @@ features_t needed_features(const fsel_model_t *model)
     return listed_by(fsel_model_columns, model);
 }
 
+bool is_named_feature(const fsel_model_t *model, size_t feature)
+{
+    return fsel_model_text(model, FSEL_TEXT_FEATURE, feature) != NULL;
+}
+
 const char *feature_name(const fsel_model_t *model, size_t feature)
 {
     const char *name = fsel_model_text(model, FSEL_TEXT_FEATURE, feature);

@@ -35,7 +35,8 @@ features_t selected_features(const fsel_model_t *model);
 /* The columns that predict reads, ascending. */
 features_t needed_features(const fsel_model_t *model);
 
-/* A model that another program made may have no names; these then make one up. */
+/* A stripped model, or one that another program made, may have no names; the last three then make one up. */
+bool is_named_feature(const fsel_model_t *model, size_t feature);
 const char *feature_name(const fsel_model_t *model, size_t feature);
 const char *response_name(const fsel_model_t *model, size_t response);
 const char *class_name(const fsel_model_t *model, size_t place);

@@ -53,7 +53,7 @@ static const char *describe_form(const fsel_model_t *model)
 const char *describe_purpose(const fsel_model_t *model)
 {
     const size_t classes = fsel_model_count(model, FSEL_COUNT_CLASSES),
-                 used = fsel_model_select(model, NULL, 0);
+                 used = (is_moved(model) ? fsel_model_columns : fsel_model_select)(model, NULL, 0);
     const size_t width = fsel_model_count(model, FSEL_COUNT_FEATURES);
     list_t names = {0};
     for (size_t k = 0; k < (classes ? classes : fsel_model_count(model, FSEL_COUNT_RESPONSES)); k++)
@@ -87,12 +87,9 @@ static list_t list_measurements(const fsel_model_t *model, features_t needed)
     const size_t width = fsel_model_count(model, FSEL_COUNT_FEATURES);
     const double *axis = model_result(model, FSEL_RESULT_AXIS).values;
     bool *is_needed = allocate(width, sizeof *is_needed);
-    double *earliness = allocate(width, sizeof *earliness);
     for (size_t i = 0; i < needed.count; i++)
         is_needed[needed.items[i]] = true;
-    for (size_t j = 0; axis && j < width; j++)
-        earliness[j] = -axis[j];
-    const size_t *order = descending_order(earliness, width);
+    const size_t *order = ascending_order(axis ? axis : allocate(width, sizeof *axis), width);
     list_t ranges = {0};
     for (size_t k = 0; k < width; k++) {
         if (!is_needed[order[k]])

@@ -33,7 +33,7 @@ static void write_number(FILE *out, double value, int digits)
 static void write_class(FILE *out, const fsel_model_t *model, double label, reading_row_t row)
 {
     fprintf(out, "%s,", isnan(label) ? "" : as_csv(class_name(model, class_place(model, label))));
-    for (size_t c = 0; c < fsel_model_count(model, FSEL_COUNT_CLASSES); c++)
+    for (size_t c = 0, classes = fsel_model_count(model, FSEL_COUNT_CLASSES); c < classes; c++)
         write_number(out, row.probabilities ? row.probabilities[c * row.stride] : NAN, 6);
 }
 
@@ -59,16 +59,18 @@ static void write_flag_words(FILE *out, uint32_t bits)
 uint32_t write_readings(FILE *out, const fsel_model_t *model, reading_row_t row)
 {
     const fsel_reading_t none = {NAN, NAN, NAN, NAN, NAN, 0, 0};
+    const size_t responses = fsel_model_count(model, FSEL_COUNT_RESPONSES);
+    const bool classifies = fsel_model_count(model, FSEL_COUNT_CLASSES);
     uint32_t flagged = 0;
     double distance = NAN, residual = NAN;
     if (row.name)
         fprintf(out, "%s,", as_csv(row.name));
-    for (size_t k = 0; k < fsel_model_count(model, FSEL_COUNT_RESPONSES); k++) {
+    for (size_t k = 0; k < responses; k++) {
         const fsel_reading_t *reading = row.readings ? &row.readings[k * row.stride] : &none;
         flagged |= reading->flags;
         distance = fmax(distance, reading->distance);
         residual = fmax(residual, reading->residual);
-        if (fsel_model_count(model, FSEL_COUNT_CLASSES)) {
+        if (classifies) {
             write_class(out, model, reading->value, row);
         } else {
             write_number(out, reading->value, 15);

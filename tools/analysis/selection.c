@@ -300,6 +300,11 @@ const char *describe_stability(const findings_t *findings)
 {
     if (!findings->frequency || !isfinite(findings->stability))
         return NULL;
+    bool any = false;
+    for (size_t j = 0; j < findings->dataset->features.count; j++)
+        any |= findings->frequency[j] > 0 && !findings->dataset->is_kept[j];
+    if (!any) /* refits that agree on that have an index of 1 */
+        return "No refit on half of the samples selects a feature, so the selection's stability is unknown.";
     return format(
         "The selection's stability is %.2f, where 1 is the same choice every time and 0 is chance.%s",
         findings->stability,

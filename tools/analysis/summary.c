@@ -100,6 +100,17 @@ const char *describe_suspects(const findings_t *findings, size_t response, blame
                   list_join(&names, LISTED_SUSPECTS));
 }
 
+void print_suspects(const findings_t *findings)
+{
+    for (size_t k = 0; k < findings->dataset->responses.count; k++) {
+        for (blame_t blame = BLAME_RESPONSE; blame <= BLAME_FEATURES; blame++) {
+            const char *suspects = describe_suspects(findings, k, blame);
+            if (suspects)
+                puts(printable(suspects));
+        }
+    }
+}
+
 const char *sound_headline(const findings_t *findings)
 {
     const figure_t *errors = sound_errors(findings);

@@ -6,18 +6,25 @@
 
 double correlation(const double *x, const double *y, size_t count)
 {
-    double n = 0, mean_x = 0, mean_y = 0, xx = 0, xy = 0, yy = 0;
-    for (size_t i = 0; i < count; i++) {
+    size_t first = 0;
+    while (first < count && isnan(x[first]))
+        first++;
+    /* About one of their own values, the sums of a constant are exactly 0. */
+    double n = 0, sum_x = 0, sum_y = 0, xx = 0, xy = 0, yy = 0;
+    for (size_t i = first; i < count; i++) {
         if (isnan(x[i]))
             continue;
-        const double dx = x[i] - mean_x, dy = y[i] - mean_y;
+        const double dx = x[i] - x[first], dy = y[i] - y[first];
         n++;
-        mean_x += dx / n;
-        mean_y += dy / n;
-        xx += dx * (x[i] - mean_x);
-        xy += dx * (y[i] - mean_y);
-        yy += dy * (y[i] - mean_y);
+        sum_x += dx;
+        sum_y += dy;
+        xx += dx * dx;
+        xy += dx * dy;
+        yy += dy * dy;
     }
+    xx -= sum_x * sum_x / n;
+    xy -= sum_x * sum_y / n;
+    yy -= sum_y * sum_y / n;
     return xx > 0 && yy > 0 ? xy / sqrt(xx) / sqrt(yy) : 0;
 }
 

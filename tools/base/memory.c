@@ -1,6 +1,7 @@
 #include "base/memory.h"
 
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -54,6 +55,12 @@ void *resize(void *block, size_t count, size_t size)
 {
     const size_t bytes = size_with_header(count, size);
     return link_block(realloc(unlink_block(block), bytes));
+}
+
+void *grow(void *block, size_t count, size_t size)
+{
+    const bool is_full = (count & (count - 1)) == 0; /* room doubles at each power of two */
+    return is_full ? resize(block, count ? 2 * count : 1, size) : block;
 }
 
 void release(void *block)

@@ -14,6 +14,9 @@ void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 /* Like realloc(): the block may be NULL, and new bytes are not zeroed. */
 void *resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 
+/* Makes room for one more item in an array of `count` that only ever grows by this call. */
+void *grow(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
+
 /* Gives a large block back early. NULL is allowed. */
 void release(void *block);
 

@@ -126,6 +126,8 @@ bool would_replace_other_kind(const char *path, const char *pattern)
 void require_writable(const char *path)
 {
     struct stat status;
+    if (!*path)
+        fail(EXIT_USAGE, "the name of a file to write is empty");
     if (stream_of(path))
         return;
     const bool exists = stat(path, &status) == 0;

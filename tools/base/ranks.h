@@ -18,7 +18,8 @@ ranks_t rank_rows(const double *values, size_t rows, size_t cols);
 
 void release_ranks(ranks_t ranks);
 
-/* The indices of the values, the largest value's first. Ties keep their order. */
+/* The indices of the values in that order. NaN comes first, and ties keep their order. */
+size_t *ascending_order(const double *values, size_t count);
 size_t *descending_order(const double *values, size_t count);
 
 #endif

@@ -15,8 +15,7 @@ enum {
 
 void list_add(list_t *list, const char *item)
 {
-    if ((list->count & (list->count - 1)) == 0) /* room doubles at each power of two */
-        list->items = resize(list->items, list->count ? 2 * list->count : 1, sizeof *list->items);
+    list->items = grow(list->items, list->count, sizeof *list->items);
     list->items[list->count++] = item;
 }
 

@@ -102,7 +102,7 @@ static void adjust_model(const arguments_t *arguments, const fsel_model_t *saved
                          const dataset_t *dataset)
 {
     const fsel_reading_t *before = read_all_samples(&samples);
-    const size_t count = dataset->groups ? dataset->groups : dataset->data.x.rows;
+    const size_t count = sample_count(dataset);
     const fsel_matrix_t master = arguments->master ? load_master(saved, &samples, arguments->master,
                                                                  arguments->table, &arguments->columns)
                                                    : (fsel_matrix_t){0};

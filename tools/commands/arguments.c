@@ -127,7 +127,7 @@ static void take_setting(arguments_t *arguments, const fsel_option_info_t *optio
 {
     if (find_setting(arguments, option->key))
         fail(EXIT_USAGE, "--%s may be given only once", option->name);
-    arguments->settings = resize(arguments->settings, arguments->setting_count + 1, sizeof(setting_t));
+    arguments->settings = grow(arguments->settings, arguments->setting_count, sizeof(setting_t));
     arguments->settings[arguments->setting_count++] =
         (setting_t){option, text, parse_value(option, option->name, text)};
 }
@@ -167,6 +167,12 @@ static _Noreturn void refuse_flag(int code, char **words, const list_t *names)
     const char *word = optopt && optopt < FIRST_FLAG ? format("-%c", optopt) : words[optind - 1];
     if (optopt >= FIRST_FLAG)
         fail(EXIT_USAGE, code == ':' ? "%s needs a value" : "%s takes no value", word);
+    list_t all = {0};
+    options_of(ANY_COMMAND, &all);
+    for (size_t i = 0; i < all.count; i++)
+        if (strcmp(all.items[i], copy_text(word, strcspn(word, "="))) == 0)
+            fail(EXIT_USAGE, "%s has no flag %s, which is another command's; see `fsel %s --help`", words[0],
+                 all.items[i], words[0]);
     const list_t nearest = nearest_names(names, word, 2);
     fail(EXIT_USAGE, "%s has no flag %s; the nearest are %s, and `fsel %s --help` lists them all", words[0],
          word, list_join(&nearest, 2), words[0]);

@@ -22,9 +22,8 @@ static void print_checkup(const checkup_t *checkup)
         print_grid(&tests);
     }
     putchar('\n');
-    for (size_t k = 0; checkup->table && k < dataset->responses.count; k++)
-        if (describe_suspects(findings, k, BLAME_RESPONSE))
-            puts(printable(describe_suspects(findings, k, BLAME_RESPONSE)));
+    if (checkup->table)
+        print_suspects(findings);
     for (size_t i = 0; i < verdicts.count; i++)
         puts(printable(verdicts.items[i]));
 }

@@ -8,6 +8,7 @@
 
 #include <fsel/validate.h>
 
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -39,7 +40,8 @@ static void add_method(candidates_t *candidates, const fsel_method_info_t *metho
         note("%s, so it is not compared", refusal);
         return;
     }
-    add_candidate(candidates, estimator, method->name);
+    if (strcmp(method->name, "pls") != 0 || arguments->setting_count) /* else it is the baseline */
+        add_candidate(candidates, estimator, method->name);
     for (const fsel_choice_t *choice = option_of(FSEL_SELECTOR)->choices; choice->name; choice++) {
         if (choice->value == FSEL_SELECTOR_NONE || find_setting(arguments, FSEL_SELECTOR))
             continue;
@@ -63,11 +65,13 @@ static candidates_t list_candidates(const arguments_t *arguments)
     return candidates;
 }
 
-static const char *against_baseline(double difference, double standard_error)
+/* Two routes to one model differ by their rounding, which the fit may have magnified. */
+static const char *against_baseline(double error, double baseline, double standard_error)
 {
-    if (difference < -2 * standard_error)
+    const double margin = fmax(2 * standard_error, 1e-6 * baseline);
+    if (error < baseline - margin)
         return "better";
-    return difference > 2 * standard_error ? "worse" : "level";
+    return error > baseline + margin ? "worse" : "level";
 }
 
 typedef struct {
@@ -115,7 +119,7 @@ static grid_t results_grid(const dataset_t *dataset, const list_t *names, const 
         for (const score_t *score = scores; score < end; score++)
             grid_cell(&grid, score_cell(score, table + i, rows));
         grid_cell(&grid, format("%.0f", table[i + FSEL_COMPARE_FEATURES * rows]));
-        grid_cell(&grid, i == baseline ? "-" : against_baseline(errors[i] - errors[baseline], paired[i]));
+        grid_cell(&grid, i == baseline ? "-" : against_baseline(errors[i], errors[baseline], paired[i]));
     }
     return grid;
 }

@@ -29,7 +29,8 @@ static fsel_estimator_t *choose_estimator(const arguments_t *arguments)
         fail(EXIT_USAGE, "fit takes one --method; `fsel compare` takes several");
     const fsel_method_info_t *wanted =
         arguments->methods.count ? require_method(arguments->methods.items[0], arguments) : NULL;
-    const char *first_refusal = NULL, *refusal;
+    list_t refusals = {0};
+    const char *refusal;
     if (!wanted && find_setting(arguments, FSEL_COMPONENTS)) { /* who counts components expects PLS */
         fsel_estimator_t *pls = configure(require_method("pls", arguments), arguments, &refusal);
         if (pls)
@@ -43,14 +44,13 @@ static fsel_estimator_t *choose_estimator(const arguments_t *arguments)
         fsel_estimator_t *estimator = configure(method, arguments, &refusal);
         if (estimator)
             return estimator;
-        first_refusal = first_refusal ? first_refusal : refusal;
+        list_add(&refusals, refusal);
     }
     fail(EXIT_USAGE, "%s%s", wanted ? "" : "no method for this response has all these options; ",
-         first_refusal);
+         list_join(&refusals, refusals.count));
 }
 
-/* Options such as --scale lead to a linear method. A user who did not name it should hear the price.
- */
+/* Options such as --scale lead to a linear method. A user who did not name it is told its cost. */
 static void consider_trees(findings_t *findings, const arguments_t *arguments)
 {
     if (arguments->methods.count || arguments->columns.class || !findings->held_out ||
@@ -83,7 +83,7 @@ static void fit_model(findings_t *findings, fsel_estimator_t *estimator)
     if (findings->steps)
         list_add(&notes, format("Spectral steps: %s.", findings->steps));
     if (findings->held_out)
-        list_add(&notes, format("On held-out samples: %s.", shortened(headline(findings), 10000)));
+        list_add(&notes, format(HELD_OUT_NOTE "%s.", shortened(headline(findings), 10000)));
     if (findings->confounder.name)
         list_add(&notes, format("Take care: %s.",
                                 shortened(describe_confounder(dataset, &findings->confounder), 10000)));
@@ -146,13 +146,7 @@ static void print_errors(const findings_t *findings)
     puts(error_legend(findings));
     if (findings->wild_count)
         puts(printable(sound_headline(findings)));
-    for (size_t k = 0; k < dataset->responses.count; k++) {
-        for (blame_t blame = BLAME_RESPONSE; blame <= BLAME_FEATURES; blame++) {
-            const char *suspects = describe_suspects(findings, k, blame);
-            if (suspects)
-                puts(printable(suspects));
-        }
-    }
+    print_suspects(findings);
 }
 
 static void save_model(const char *path, const fsel_model_t *model)
@@ -176,12 +170,13 @@ static bool validates(const arguments_t *arguments)
     return predicts(arguments) && arguments->validation_folds != FSEL_NO_FOLDS;
 }
 
-/* Leaving one out has only one draw. */
 static validation_t plan_validation(const arguments_t *arguments, const dataset_t *dataset)
 {
-    const size_t usual = arguments->validation_folds == FSEL_LEAVE_ONE_OUT ? 1 : usual_draws(dataset);
-    return (validation_t){arguments->validation_folds, arguments->draw_count ? arguments->draw_count : usual,
-                          arguments->report || arguments->held_out};
+    validation_t validation = arguments->draw_count ? (validation_t){.folds = arguments->validation_folds,
+                                                                     .draws = arguments->draw_count}
+                                                    : usual_validation(dataset, arguments->validation_folds);
+    validation.readings = arguments->report || arguments->held_out;
+    return validation;
 }
 
 void run_fit(const arguments_t *arguments)

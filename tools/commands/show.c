@@ -52,6 +52,8 @@ static void print_overview(const fsel_model_t *model)
         printf("Predicts: %s\n", printable(response_name(model, k)));
     for (size_t c = 0; labels && c < fsel_model_count(model, FSEL_COUNT_CLASSES); c++)
         printf("  label %.0f: %s\n", labels[c], printable(class_name(model, c)));
+    if (!is_named_feature(model, 0))
+        puts("It has no names for its columns, so they are counted from x0.");
     const char *text;
     for (size_t i = 0; (text = fsel_model_text(model, FSEL_TEXT_NOTE, i)); i++)
         puts(printable(text));

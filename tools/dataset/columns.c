@@ -111,12 +111,14 @@ static void take_open_columns(const choice_t *choice, const char *response)
     const table_t *table = choice->table;
     const double *positions = choice->spectrum.positions;
     role_t *roles = choice->roles;
+    /* ref_850 may be a reflectance, but y_1, y_2 and y_3 among other columns are responses. */
+    const bool has_range = choice->spectrum.is_real || 2 * choice->spectrum.count > table->cols;
     size_t features = 0, wavelengths = 0;
     for (size_t j = 0; j < table->cols; j++) {
         if (roles[j] == ROLE_OPEN)
             roles[j] = role_by_content(choice, j);
-        if (roles[j] == ROLE_FEATURE && isnan(positions[j]) && is_marked_as_response(response) &&
-            is_marked_as_response(table->names.items[j]))
+        if (roles[j] == ROLE_FEATURE && (!has_range || isnan(positions[j])) &&
+            is_marked_as_response(response) && is_marked_as_response(table->names.items[j]))
             roles[j] = ROLE_OTHER_RESPONSE;
         features += roles[j] == ROLE_FEATURE;
         wavelengths += roles[j] == ROLE_FEATURE && !isnan(positions[j]);
@@ -179,6 +181,17 @@ static void note_left_out(const table_t *table, const role_t *roles)
     }
 }
 
+static const char *remedy_for_feature(const table_t *table, size_t column)
+{
+    const char *word = table->columns[column].word.text;
+    if (word && *word == '<')
+        return "for a value below a detection limit, empty the cell and add --missing floor, or leave the "
+               "column out with --ignore";
+    if (is_text_column(table, column))
+        return "a feature of text must have just two levels; for more, give each level a column of 0 and 1";
+    return "correct it, or empty the cell, or leave the column out with --ignore";
+}
+
 static void list_features(const choice_t *choice, columns_t *columns)
 {
     const table_t *table = choice->table;
@@ -191,7 +204,7 @@ static void list_features(const choice_t *choice, columns_t *columns)
         find_column(table, table->names.items[j], &same); /* predict must be able to find it again */
         const char *coded = code_two_levels(table, j);
         if (!coded)
-            require_numbers(table, j, "correct it, or empty the cell, or leave the column out with --ignore");
+            require_numbers(table, j, remedy_for_feature(table, j));
         if (choice->roles[j] == ROLE_MARGIN)
             dataset->margins[dataset->margin_count++] = dataset->features.count;
         columns->features[dataset->features.count] = j;

@@ -45,7 +45,7 @@ void keep_usable_rows(table_t *table, const columns_t *columns, bool classes, co
                                            : "a weight of 0",
              gap, row_word(table), plural(dropped.count), list_join(&dropped, LISTED));
     if (count < 2)
-        fail(EXIT_DATA, "%s has %zu row%s%s%s; a model needs more", table->path, count, plural(count),
+        fail(EXIT_DATA, "%s has %zu row%s%s%s; at least 2 are needed", table->path, count, plural(count),
              *gap ? " with a value for " : "", responses);
     keep_rows(table, rows, count);
 }
@@ -171,6 +171,16 @@ dataset_t load_dataset(const char *path, table_request_t request, const column_f
     if (given->fwhm > 0)
         apply_filters(&dataset, given->fwhm);
     return dataset;
+}
+
+size_t sample_count(const dataset_t *dataset)
+{
+    return dataset->groups ? dataset->groups : dataset->data.x.rows;
+}
+
+double row_weight(const dataset_t *dataset, size_t row)
+{
+    return dataset->data.weights ? dataset->data.weights[row] : 1;
 }
 
 const char *sample_title(const dataset_t *dataset, size_t row)

@@ -54,6 +54,11 @@ typedef struct {
 
 dataset_t load_dataset(const char *path, table_request_t request, const column_flags_t *given);
 
+/* Replicates count as one. */
+size_t sample_count(const dataset_t *dataset);
+
+double row_weight(const dataset_t *dataset, size_t row);
+
 /* The sample's name, or else its line. */
 const char *sample_title(const dataset_t *dataset, size_t row);
 

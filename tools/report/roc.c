@@ -13,16 +13,16 @@ static void draw_curve(const chart_t *chart, const findings_t *findings, size_t 
 {
     const dataset_t *dataset = findings->dataset;
     const size_t rows = dataset->data.x.rows;
-    const double *scores = findings->probabilities + class * rows, *weights = dataset->data.weights;
+    const double *scores = findings->probabilities + class * rows;
     const size_t *order = descending_order(scores, rows);
     double *x = allocate(rows + 1, sizeof *x), *y = allocate(rows + 1, sizeof *y);
     double all[2] = {0, 0}, passed[2] = {0, 0};
     for (size_t i = 0; i < rows; i++)
-        all[(size_t)dataset->class_ranks.of[i] == class] += weights ? weights[i] : 1;
+        all[(size_t)dataset->class_ranks.of[i] == class] += row_weight(dataset, i);
     size_t points = 1;
     for (size_t k = 0; k < rows; k++) {
         const size_t row = order[k];
-        passed[(size_t)dataset->class_ranks.of[row] == class] += weights ? weights[row] : 1;
+        passed[(size_t)dataset->class_ranks.of[row] == class] += row_weight(dataset, row);
         x[points] = passed[0] / all[0];
         y[points] = passed[1] / all[1];
         const double step = x[points] - x[points - 1] + y[points] - y[points - 1];

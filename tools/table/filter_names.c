@@ -27,7 +27,6 @@ void refuse_spectrum_for_filter(const table_t *table, const char *feature)
         fail(EXIT_DATA,
              "%s holds wavelengths, but the model was fitted with --fwhm %g and takes filter readings, which "
              "differ from a raw spectrum; give each filter's reading in a column named like %s (`fsel show` "
-             "lists "
-             "them)",
+             "lists them)",
              table->path, width, feature);
 }

@@ -202,8 +202,7 @@ static void hold_line(reader_t *reader)
         if (count == LIMIT_COLUMNS || count * reader->current.cells.count > LIMIT_CELLS)
             fail(EXIT_DATA, "%s, line %zu: past the limit of %d variables or %d cells; take fewer",
                  reader->table.path, reader->line, LIMIT_COLUMNS, LIMIT_CELLS);
-        if ((count & (count - 1)) == 0)
-            reader->lines = resize(reader->lines, 2 * count + 1, sizeof *reader->lines);
+        reader->lines = grow(reader->lines, count, sizeof *reader->lines);
         reader->lines[reader->line_count++] = (line_t){reader->line, reader->current.cells};
     }
     reader->current = (line_t){0};

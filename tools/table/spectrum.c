@@ -9,25 +9,14 @@
 enum {
     FEWEST_WAVELENGTHS = 4,
     LOWEST_PREFIXED_WAVELENGTH = 100,
+    FEWEST_WITH_A_PREFIX = 3,
+    FEWEST_IN_A_SECOND_RANGE = 16,
     SAMPLED_ROWS = 32,
     MOST_CHANNELS = 32,
     FEWEST_CORRELATED_ROWS = 8
 };
 
 static const double close_share = 0.75; /* of the variance */
-
-/* X850 is a wavelength if its neighbours are X848 or X852; C18 or K232 beside a spectrum is not. */
-static bool has_alike_neighbours(const list_t *names, size_t column)
-{
-    const char *name = names->items[column];
-    const size_t length = strcspn(name, "0123456789");
-    size_t alike = 0;
-    for (size_t j = column < 2 ? 0 : column - 2; j <= column + 2 && j < names->count; j++) {
-        const char *other = names->items[j];
-        alike += strcspn(other, "0123456789") == length && strncmp(name, other, length) == 0;
-    }
-    return alike >= 3;
-}
 
 /* A spectrum is a curve: within a row, a value is nearer to the next than to a distant one. Unrelated columns
  * give that half of the time. The library's test of neighbouring columns cannot serve here. It has no names
@@ -74,21 +63,52 @@ static bool move_together(const table_t *table, const spectrum_t *spectrum)
     return 2 * close >= count - 1 && (nominal || *spectrum->unit || 1.5 * near < far);
 }
 
+/* Whether `size` of the `total` numbered columns, which share a prefix, are wavelengths. X850, X852 ... are.
+ * C16, C18 and C20 beside them are not, and neither are PCB101, PCB118 and PCB138. */
+static bool is_range(size_t size, size_t total, bool counts_columns)
+{
+    return size >= FEWEST_WITH_A_PREFIX &&
+           (3 * size > total || (!counts_columns && size >= FEWEST_IN_A_SECOND_RANGE));
+}
+
+/* Takes the positions away from the names whose prefix makes no range. `prefixes` is "" where there is none.
+ * @return Whether any that are left only count their columns, as x1, x2 ... do. */
+static bool keep_ranges(wavelength_t *parsed, const char *const *prefixes, size_t count)
+{
+    const ranks_t ranks = rank_texts(prefixes, count);
+    bool *counts = allocate(ranks.count, sizeof *counts), any_counts = false;
+    size_t total = 0;
+    for (size_t j = 0; j < count; j++) {
+        total += isnan(parsed[j].position) ? 0 : 1;
+        counts[ranks.of[j]] |=
+            *prefixes[j] && !*parsed[j].unit && parsed[j].position < LOWEST_PREFIXED_WAVELENGTH;
+    }
+    for (size_t j = 0; j < count; j++) {
+        if (*prefixes[j] && !is_range(ranks.sizes[ranks.of[j]], total, counts[ranks.of[j]]))
+            parsed[j].position = NAN;
+        else
+            any_counts |= counts[ranks.of[j]];
+    }
+    release_ranks(ranks);
+    return any_counts;
+}
+
 spectrum_t name_spectrum(const list_t *names, const column_t *columns)
 {
     spectrum_t spectrum = {.positions = allocate(names->count, sizeof(double)), .unit = ""};
-    bool counts_columns = false;
+    wavelength_t *parsed = allocate(names->count, sizeof *parsed);
+    const char **prefixes = allocate(names->count, sizeof *prefixes);
     for (size_t j = 0; j < names->count; j++) {
-        wavelength_t wavelength;
-        spectrum.positions[j] = NAN;
-        if ((columns && !columns[j].numbers) || !parse_wavelength(names->items[j], &wavelength) ||
-            (wavelength.prefixed && !has_alike_neighbours(names, j)))
-            continue;
-        spectrum.positions[j] = wavelength.position;
-        spectrum.unit = wavelength.unit;
-        spectrum.count++;
-        counts_columns |=
-            wavelength.prefixed && !*wavelength.unit && wavelength.position < LOWEST_PREFIXED_WAVELENGTH;
+        const char *name = names->items[j];
+        if ((columns && !columns[j].numbers) || !parse_wavelength(name, &parsed[j]))
+            parsed[j] = (wavelength_t){.position = NAN};
+        prefixes[j] = parsed[j].prefixed ? copy_text(name, strcspn(name, "0123456789")) : "";
+    }
+    const bool counts_columns = keep_ranges(parsed, prefixes, names->count);
+    for (size_t j = 0; j < names->count; j++) {
+        spectrum.positions[j] = parsed[j].position;
+        spectrum.unit = isnan(parsed[j].position) ? spectrum.unit : parsed[j].unit;
+        spectrum.count += isnan(parsed[j].position) ? 0 : 1;
     }
     spectrum.columns = descending_order(spectrum.positions, names->count) + (names->count - spectrum.count);
     for (size_t k = 1; k < spectrum.count; k++)

@@ -69,10 +69,8 @@ void remember_unused(table_t *table, size_t row, size_t line)
     const char **texts = allocate(table->cols, sizeof *texts);
     for (size_t j = 0; j < table->cols; j++)
         texts[j] = table->columns[j].texts ? table->columns[j].texts[row] : NULL;
-    const size_t count = table->unused_count++;
-    if ((count & (count - 1)) == 0) /* doubles at each power of two */
-        table->unused = resize(table->unused, 2 * count + 1, sizeof *table->unused);
-    table->unused[count] = (unused_row_t){line, texts};
+    table->unused = grow(table->unused, table->unused_count, sizeof *table->unused);
+    table->unused[table->unused_count++] = (unused_row_t){line, texts};
 }
 
 void keep_rows(table_t *table, const size_t *rows, size_t count)
@@ -251,6 +249,14 @@ bool is_text_column(const table_t *table, size_t column)
     return cells->words > cells->numbers && !has_other_mark(table, cells->word.text);
 }
 
+/* 22.5% or 3.1 mg/l, but no code such as 1a. */
+static bool has_unit(const table_t *table, const char *text)
+{
+    const size_t length = strcspn(text, "% ");
+    double value;
+    return text[length] && parse_number(copy_text(text, length), table->mark, &value) != NUMBER_NONE;
+}
+
 static const char *mark_name(char mark)
 {
     return mark == '.' ? "point" : "comma";
@@ -268,7 +274,8 @@ void require_numbers(const table_t *table, size_t column, const char *remedy)
              mark_name(table->mark));
     if (word->text)
         fail(EXIT_DATA, "%s: \"%s\" is not a number; %s", table_place(table, word->line, column),
-             shortened(word->text, 40), remedy);
+             shortened(word->text, 40),
+             has_unit(table, word->text) ? "if that is a unit, move it to the column's name" : remedy);
     if (thousands->text && !cells->mark_is_sure && !table->mark_given)
         fail(EXIT_DATA,
              "%s: \"%s\" may have decimals or thousands; name the table's decimal mark with --decimal point "

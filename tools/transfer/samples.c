@@ -27,6 +27,14 @@ static table_t read_for_model(const fsel_model_t *model, const char *path, table
     return read_table(&request);
 }
 
+/* The name that stands in for a missing one, such as x400, counts the columns, and is no wavelength. */
+static size_t count_matches(const samples_t *samples, size_t j, size_t *column)
+{
+    const char *name = feature_name(samples->model, j);
+    return is_named_feature(samples->model, j) ? count_columns(&samples->table, name, column)
+                                               : look_up_name(&samples->table.index, name, column);
+}
+
 /* A model of spectra checks the whole spectrum, where the table has more of it than the model needs.
  * @return The names of the needed columns that the table lacks. */
 static list_t find_columns(samples_t *samples)
@@ -37,14 +45,22 @@ static list_t find_columns(samples_t *samples)
     samples->needed = needed_features(model);
     samples->columns = allocate(samples->width, sizeof *samples->columns);
     for (size_t j = 0; j < samples->width; j++)
-        if (count_columns(&samples->table, feature_name(model, j), &samples->columns[j]) != 1)
+        if (count_matches(samples, j, &samples->columns[j]) != 1)
             samples->columns[j] = NO_COLUMN;
     for (size_t i = 0; i < samples->needed.count; i++) {
         const size_t j = samples->needed.items[i];
-        if (!find_feature(&samples->table, feature_name(model, j), &samples->columns[j]))
+        if ((!is_named_feature(model, j) && samples->columns[j] == NO_COLUMN) ||
+            !find_feature(&samples->table, feature_name(model, j), &samples->columns[j]))
             list_add(&absent, column_name_of(feature_name(model, j)));
     }
     return absent;
+}
+
+static bool counts_from_one(const samples_t *samples)
+{
+    size_t column;
+    return !look_up_name(&samples->table.index, "x0", &column) &&
+           look_up_name(&samples->table.index, format("x%zu", samples->width), &column);
 }
 
 static void require_columns(samples_t *samples)
@@ -58,6 +74,13 @@ static void require_columns(samples_t *samples)
         samples->model = resampled;
         absent = find_columns(samples);
     }
+    const bool nameless = samples->needed.count && !is_named_feature(samples->model, *samples->needed.items);
+    if (nameless && !refusal && (absent.count || counts_from_one(samples)))
+        fail(EXIT_DATA,
+             "the model has no names for its columns, as after `fsel show --strip`, so they cannot be found "
+             "in "
+             "%s; use the whole model, or name its %zu columns x0 to x%zu in order",
+             table->path, samples->width, samples->width - 1);
     if (absent.count)
         fail(EXIT_DATA, "%s lacks %zu of the %zu columns that the model reads: %s; %s%s", table->path,
              absent.count, samples->needed.count, list_join(&absent, 8),
