@@ -1,6 +1,7 @@
 /* The fsel command: from a lab's table to a model, a report and predictions. */
 #include "base/memory.h"
 #include "base/output.h"
+#include "base/status.h"
 #include "commands/arguments.h"
 
 #include <errno.h>
@@ -47,12 +48,6 @@ static void print_help(int which)
          "Exit codes: 0 success, 1 a file or memory failed, 2 bad usage, 3 bad data. See also `man fsel`.");
 }
 
-static void print_version(void)
-{
-    const uint32_t version = fsel_version();
-    printf("fsel %u.%u.%u\n", version / 10000, version / 100 % 100, version % 100);
-}
-
 static void run(int count, char **words)
 {
     const command_t *command = commands;
@@ -66,7 +61,7 @@ static void run(int count, char **words)
     if (arguments.help)
         print_help(command->bit);
     else if (arguments.version)
-        print_version();
+        puts(describe_version());
     else if (arguments.files.count != command->files)
         fail(EXIT_USAGE, "%s takes %zu file%s, not %zu: fsel %s %s", command->name, command->files,
              plural(command->files), arguments.files.count, command->name, command->usage);
@@ -87,7 +82,7 @@ int main(int count, char **words)
     if (is_one_of(words[1], (const char *[]){"--help", "-h", "help", NULL}))
         print_help(ANY_COMMAND);
     else if (strcmp(words[1], "--version") == 0)
-        print_version();
+        puts(describe_version());
     else
         run(count - 1, words + 1);
     if (fflush(stdout) != 0 || ferror(stdout))

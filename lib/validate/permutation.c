@@ -10,7 +10,7 @@
 enum {
     AUTO_ROUNDS = 199,
     FOLDS = 5,
-    LEAST_RIVALS = 10,
+    LEAST_EXCEEDANCES = 10,
     FIRST_STREAM = 0x1e700000
 };
 
@@ -80,21 +80,21 @@ static bool list_groups(const fsel_strata_t *strata, fsel_pool_t *pool, fsel_fol
     return group_of && fsel_folds_from(strata->rows, strata->groups, group_of, pool, groups);
 }
 
-/* Stopping at a set number of rivals, which are the shuffles that do as well, still gives an exact p-value
- * (Besag and Clifford 1991). Here that number is reached only where p would be above 0.1. */
-static fsel_status_t count_rivals(const fsel_run_t *run, test_t *test, size_t rounds, double *p_value)
+/* Stopping at a set number of exceedances, which are the shuffles that do as well, still gives an exact
+ * p-value (Besag and Clifford 1991). Here that number is reached only where p would be above 0.1. */
+static fsel_status_t count_exceedances(const fsel_run_t *run, test_t *test, size_t rounds, double *p_value)
 {
-    const size_t enough = fsel_max(LEAST_RIVALS, (rounds + 10) / 10);
-    size_t rivals = 0;
+    const size_t enough = fsel_max(LEAST_EXCEEDANCES, (rounds + 10) / 10);
+    size_t exceedances = 0;
     FSEL_TRY(validate(FSEL_TURN(run, 0, rounds + 1), test, &test->task));
     const double real = test->ratio;
-    for (test->round = 0; test->round < rounds && rivals < enough; test->round++) {
+    for (test->round = 0; test->round < rounds && exceedances < enough; test->round++) {
         FSEL_TRY(fsel_run_scoped(FSEL_TURN(run, test->round + 1, rounds + 1), validate_shuffled, test));
-        rivals += !(test->ratio > real * (1 + FSEL_TIE));
+        exceedances += !(test->ratio > real * (1 + FSEL_TIE));
     }
     FSEL_TRY(fsel_run_step(run, 1));
-    *p_value =
-        rivals == enough ? (double)rivals / (double)test->round : (double)(rivals + 1) / (double)(rounds + 1);
+    *p_value = exceedances == enough ? (double)exceedances / (double)test->round
+                                     : (double)(exceedances + 1) / (double)(rounds + 1);
     return FSEL_OK;
 }
 
@@ -106,7 +106,7 @@ static fsel_status_t run_test(const fsel_run_t *run, test_t *test, const fsel_da
     FSEL_TRY(fsel_plan_task(run, test->estimator, data, &test->task));
     if (!list_groups(&test->task.strata, run->pool, &test->groups))
         return fsel_no_memory(run, "the groups");
-    return count_rivals(run, test, rounds, p_value);
+    return count_exceedances(run, test, rounds, p_value);
 }
 
 fsel_status_t fsel_permutation_test(const fsel_estimator_t *estimator, const fsel_data_t *data, double rounds,

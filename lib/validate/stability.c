@@ -1,6 +1,5 @@
 /* How often each feature is selected, and the index of Nogueira, Sechidis and Brown. */
 #include "estimator/fit.h"
-
 #include "validate/plan.h"
 
 #include <fsel/validate.h>

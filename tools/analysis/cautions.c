@@ -56,16 +56,17 @@ static void warn_of_class_codes(const dataset_t *dataset)
 static void warn_of_drift(const dataset_t *dataset)
 {
     const size_t rows = dataset->data.x.rows;
-    for (const label_t *label = dataset->labels; label < dataset->labels + dataset->label_count; label++) {
-        if (!label->is_numbering || label->levels.count < rows)
+    for (const annotation_t *annotation = dataset->annotations;
+         annotation < dataset->annotations + dataset->annotation_count; annotation++) {
+        if (!annotation->is_numbering || annotation->levels.count < rows)
             continue;
         double *order = allocate(rows, sizeof *order);
         for (size_t i = 0; i < rows; i++)
-            order[i] = label->levels.of[i];
+            order[i] = annotation->levels.of[i];
         if (follows_response(dataset, order, 1))
             note("%s numbers the rows, and %s follows it; if the samples were measured in that order, a "
                  "drift of the instrument can pass for an effect",
-                 label->name, list_join(&dataset->responses, 3));
+                 annotation->name, list_join(&dataset->responses, 3));
         release(order);
     }
 }
@@ -199,8 +200,9 @@ static void consider_coded_features(const dataset_t *dataset, search_t *search)
 confounder_t find_confounder(const dataset_t *dataset)
 {
     search_t search = {.share = confounder_share};
-    for (const label_t *label = dataset->labels; label < dataset->labels + dataset->label_count; label++)
-        consider(dataset, label->name, &label->levels, &search);
+    for (const annotation_t *annotation = dataset->annotations;
+         annotation < dataset->annotations + dataset->annotation_count; annotation++)
+        consider(dataset, annotation->name, &annotation->levels, &search);
     consider_coded_features(dataset, &search);
     return search.found;
 }

@@ -1,9 +1,9 @@
 #include "analysis/checkup.h"
 
-#include "analysis/check.h"
 #include "analysis/held_out.h"
 #include "analysis/summary.h"
 #include "base/memory.h"
+#include "base/status.h"
 
 #include <fsel/adjust.h>
 

@@ -62,43 +62,7 @@ double majority_share(const dataset_t *dataset);
 double *metric_values(fsel_metric_t metric, const fsel_data_t *data, const findings_t *findings,
                       size_t count);
 
-/* Sets `unusual`, if validation missed any row badly, from one more fit without those: a model bends towards
- * a spoilt scan that it has seen. */
-void check_misses(findings_t *findings, fsel_estimator_t *estimator);
-
-/* Sets `unusual` from `distance` and `residual`, for rows that the model was not fitted on. */
-void mark_unusual_rows(findings_t *findings);
-
-/* Takes the wild rows from the model. */
-void list_wild_rows(findings_t *findings);
-
-/* The held-out RMSE of each response, or the accuracy, over the other rows. */
+/* The held-out RMSE of each response, or the accuracy, over the rows that are not wild. */
 const figure_t *sound_errors(const findings_t *findings);
-
-/* Sets `curved` from one fit of `trees`, unless the table is so large that this would hold the user up. */
-void probe_curvature(findings_t *findings, fsel_estimator_t *trees);
-
-/* The model leaves out some feature that is not constant. */
-bool makes_selection(const findings_t *findings);
-
-/* With as many refits as cost about what the validation did. */
-void measure_stability(findings_t *findings, fsel_estimator_t *estimator);
-
-/* A sentence if the model is hardly better than a guess, or far from the best; or else NULL. */
-const char *model_warning(const findings_t *findings);
-
-typedef enum {
-    BLAME_RESPONSE, /* the label or the reference value */
-    BLAME_FEATURES  /* they are unlike the other rows', as in a spoilt scan */
-} blame_t;
-
-/* Rows that miss their held-out prediction and are worth checking again, the most doubtful first. */
-size_t suspect_rows(const findings_t *findings, size_t response, blame_t blame, size_t **rows);
-
-/* Rows whose features are wild, and then those that are far past a limit. */
-size_t odd_rows(const findings_t *findings, size_t **rows);
-
-/* Rows past the limit of T² or Q, the furthest first. */
-size_t unusual_rows(const findings_t *findings, size_t **rows);
 
 #endif

@@ -1,9 +1,9 @@
 #include "analysis/held_out.h"
 
-#include "analysis/check.h"
 #include "analysis/readings.h"
 #include "base/memory.h"
 #include "base/output.h"
+#include "base/status.h"
 
 #include <math.h>
 

@@ -1,5 +1,6 @@
 #include "analysis/overview.h"
 
+#include "analysis/description.h"
 #include "analysis/model.h"
 #include "base/memory.h"
 #include "base/ranks.h"
@@ -42,7 +43,7 @@ static const char *describe_form(const fsel_model_t *model)
             return forms[i].form;
     const result_t holds_rows = model_result(model, FSEL_RESULT_HOLDS_ROWS);
     const bool curves = holds_rows.count && *holds_rows.values != 0;
-    if (fsel_model_text(model, FSEL_TEXT_DESCRIPTION, 0))
+    if (is_blend(model))
         return curves ? "a weighted average of fits that may curve" : "a weighted average of fits";
     if (curves)
         return "a smooth curved fit";

@@ -1,7 +1,7 @@
 #include "analysis/permutation.h"
 
-#include "analysis/check.h"
 #include "base/memory.h"
+#include "base/status.h"
 
 #include <fsel/validate.h>
 

@@ -1,5 +1,6 @@
 #include "analysis/selection.h"
 
+#include "analysis/panel.h"
 #include "base/association.h"
 #include "base/memory.h"
 
@@ -14,8 +15,6 @@ enum {
     MOST_SIGNS = 8, /* one for each response */
     NAME_CHARACTERS = 20
 };
-
-static const double low_stability = 0.4;
 
 /* A table that is filled column by column. */
 typedef struct {
@@ -237,10 +236,9 @@ grid_t selection_grid(const findings_t *findings, size_t most, list_t *legend)
     add_directions(&columns, slopes);
     add_trends(&columns, findings);
     if (findings->frequency) {
-        const bool replaceable = fsel_model_get(model, FSEL_RESULT_STANDS_IN_FOR, NULL, 0);
         begin_column(&columns, "stability",
                      format("the share of %zu refits, on random halves of the samples, that select it%s",
-                            findings->refits, replaceable ? " or one that it can stand in for" : ""));
+                            findings->refits, is_panel(model) ? " or one that it can stand in for" : ""));
         add_percentages(&columns, findings->frequency, 100);
     }
     add_q_values(&columns);
@@ -294,20 +292,4 @@ grid_t feature_grid(const fsel_model_t *model, size_t most)
                          : column <= equations ? in_full(intercepts.values[column - 1])
                                                : "");
     return grid;
-}
-
-const char *describe_stability(const findings_t *findings)
-{
-    if (!findings->frequency || !isfinite(findings->stability))
-        return NULL;
-    bool any = false;
-    for (size_t j = 0; j < findings->dataset->features.count; j++)
-        any |= findings->frequency[j] > 0 && !findings->dataset->is_kept[j];
-    if (!any) /* refits that agree on that have an index of 1 */
-        return "No refit on half of the samples selects a feature, so the selection's stability is unknown.";
-    return format(
-        "The selection's stability is %.2f, where 1 is the same choice every time and 0 is chance.%s",
-        findings->stability,
-        findings->stability < low_stability ? "\nThat is low: trust only the features that most refits take."
-                                            : "");
 }

@@ -22,7 +22,4 @@ features_t listed_features(const fsel_model_t *model);
 /* A sentence if there are such other columns; else NULL. */
 const char *equation_note(const fsel_model_t *model);
 
-/* A sentence or two on how far the refits agree; NULL without them. */
-const char *describe_stability(const findings_t *findings);
-
 #endif

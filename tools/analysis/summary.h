@@ -2,8 +2,8 @@
 #ifndef TOOLS_SUMMARY_H
 #define TOOLS_SUMMARY_H
 
-#include "analysis/findings.h"
 #include "analysis/model.h"
+#include "analysis/suspects.h"
 #include "base/grid.h"
 
 /* "215 rows, 100 wavelengths from 850 to 1048". */

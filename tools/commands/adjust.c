@@ -1,7 +1,7 @@
-#include "analysis/check.h"
 #include "analysis/standards.h"
 #include "base/grid.h"
 #include "base/memory.h"
+#include "base/status.h"
 #include "commands/destinations.h"
 #include "transfer/master.h"
 #include "transfer/references.h"
@@ -11,7 +11,7 @@
 
 #include <math.h>
 
-static const double blunt = 10; /* a widening past which the alarms miss most faults */
+static const double largest_useful_widening = 10; /* past it, the alarms miss most faults */
 enum {
     USUAL_STANDARDS = 10
 };
@@ -93,7 +93,7 @@ static void print_widening(const fsel_model_t *adjusted)
     const double *factors = model_result(adjusted, FSEL_RESULT_WIDENING).values;
     printf("\nThe limits had to widen by a factor of %.3g for T², and of %.3g for Q.\n", factors[0],
            factors[1]);
-    if (fmax(factors[0], factors[1]) > blunt)
+    if (fmax(factors[0], factors[1]) > largest_useful_widening)
         puts("Take care: such wide limits let many bad scans pass. A calibration on this instrument would be "
              "sharper.");
 }

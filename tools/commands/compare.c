@@ -1,9 +1,9 @@
 #include "analysis/cautions.h"
-#include "analysis/check.h"
 #include "analysis/summary.h"
 #include "base/grid.h"
 #include "base/memory.h"
 #include "base/ranks.h"
+#include "base/status.h"
 #include "commands/methods.h"
 
 #include <fsel/validate.h>

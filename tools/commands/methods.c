@@ -1,7 +1,7 @@
 #include "commands/methods.h"
 
-#include "analysis/check.h"
 #include "base/memory.h"
+#include "base/status.h"
 
 #include <fsel/panel.h>
 

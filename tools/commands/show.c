@@ -1,4 +1,3 @@
-#include "analysis/check.h"
 #include "analysis/description.h"
 #include "analysis/model.h"
 #include "analysis/overview.h"
@@ -6,6 +5,7 @@
 #include "analysis/selection.h"
 #include "base/memory.h"
 #include "base/output.h"
+#include "base/status.h"
 #include "commands/destinations.h"
 
 #include <fsel/fsel.h>

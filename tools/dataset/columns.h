@@ -50,12 +50,12 @@ const double *read_weights(const table_t *table, size_t column);
  * other names are numbered from 0 in sorted order. */
 void read_classes(dataset_t *dataset, const table_t *table, size_t column);
 
-/* labels.c. Whether a column numbers the rows or the samples. Samples are often measured in order of
+/* annotations.c. Whether a column numbers the rows or the samples. Samples are often measured in order of
  * concentration, so such a column can predict well and mean nothing. */
 bool is_numbering(const dataset_t *dataset, const table_t *table, size_t column);
 /* The column most likely to name the samples, among those with no other use, or NO_COLUMN. */
 size_t find_name_column(const table_t *table, const role_t *roles);
-void list_labels(dataset_t *dataset, const table_t *table, const role_t *roles);
+void list_annotations(dataset_t *dataset, const table_t *table, const role_t *roles);
 
 /* replicates.c. Sets the groups: from --group, or else from any sign of replicates. */
 void group_replicates(dataset_t *dataset, const table_t *table, const columns_t *columns);

@@ -5,6 +5,7 @@
 #include "dataset/likeness.h"
 #include "optics/filters.h"
 #include "table/number.h"
+#include "table/rows.h"
 
 #include <fsel/options.h>
 
@@ -164,7 +165,7 @@ dataset_t load_dataset(const char *path, table_request_t request, const column_f
     dataset.name_column = names;
     dataset.unused = table.unused;
     dataset.unused_count = table.unused_count;
-    list_labels(&dataset, &table, columns.roles);
+    list_annotations(&dataset, &table, columns.roles);
     if (!given->no_groups)
         group_replicates(&dataset, &table, &columns);
     release(table.values);

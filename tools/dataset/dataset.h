@@ -24,7 +24,7 @@ typedef struct {
     const char *name;
     ranks_t levels;
     bool is_numbering;
-} label_t;
+} annotation_t;
 
 typedef struct {
     const char *path;
@@ -40,8 +40,8 @@ typedef struct {
     const unused_row_t *unused; /* the table's other rows */
     size_t unused_count;
     size_t groups; /* 0 if each row stands alone */
-    label_t *labels;
-    size_t label_count;
+    annotation_t *annotations;
+    size_t annotation_count;
     bool *is_kept; /* by feature */
     bool floors;   /* its gaps are to be filled as values below a detection limit */
 

@@ -131,22 +131,23 @@ static bool are_alike(const dataset_t *dataset, const ranks_t *groups, bool call
     return (called_group || many) && resemble_each_other(groups, &dataset->data.x, 1);
 }
 
-static bool group_by_label(dataset_t *dataset, const table_t *table, const label_t *label, bool is_id,
-                           sign_t sign)
+static bool group_by_annotation(dataset_t *dataset, const table_t *table, const annotation_t *annotation,
+                                bool is_id, sign_t sign)
 {
-    const char **texts = is_text_column(table, label->column) ? table->columns[label->column].texts : NULL;
-    if (!texts && (sign == SIGN_STEMS || !(label->is_numbering || is_id)))
+    const char **texts =
+        is_text_column(table, annotation->column) ? table->columns[annotation->column].texts : NULL;
+    if (!texts && (sign == SIGN_STEMS || !(annotation->is_numbering || is_id)))
         return false;
-    const ranks_t groups = sign == SIGN_STEMS ? groups_by_stem(texts, table->rows) : label->levels;
-    const bool called_group = strcasecmp(label->name, "group") == 0;
+    const ranks_t groups = sign == SIGN_STEMS ? groups_by_stem(texts, table->rows) : annotation->levels;
+    const bool called_group = strcasecmp(annotation->name, "group") == 0;
     if (groups.count == table->rows ||
         (sign != SIGN_NAME && !called_group && largest_size(&groups) > MOST_REPLICATES))
         return false;
-    const bool shown = sign == SIGN_NAME    ? is_id || kind_of_name(label->name) == NAME_OF_SAMPLE
+    const bool shown = sign == SIGN_NAME    ? is_id || kind_of_name(annotation->name) == NAME_OF_SAMPLE
                        : sign == SIGN_ALIKE ? are_alike(dataset, &groups, called_group)
                                             : responses_agree(dataset, &groups);
     const char *words =
-        format("with the same %s%s", label->name, sign == SIGN_STEMS ? ", but for its ending," : "");
+        format("with the same %s%s", annotation->name, sign == SIGN_STEMS ? ", but for its ending," : "");
     return shown && assume_groups(dataset, groups, FEWEST_GROUPS, words);
 }
 
@@ -173,9 +174,11 @@ void group_replicates(dataset_t *dataset, const table_t *table, const columns_t 
     if (found)
         set_groups(dataset, (ranks_t[]){rank_texts(table->columns[columns->group].texts, table->rows)});
     for (sign_t sign = 0; sign < SIGN_END; sign++)
-        for (const label_t *label = dataset->labels; label < dataset->labels + dataset->label_count; label++)
-            found = found || (label->column != columns->weights &&
-                              group_by_label(dataset, table, label, label->column == columns->id, sign));
+        for (const annotation_t *annotation = dataset->annotations;
+             annotation < dataset->annotations + dataset->annotation_count; annotation++)
+            found = found || (annotation->column != columns->weights &&
+                              group_by_annotation(dataset, table, annotation,
+                                                  annotation->column == columns->id, sign));
     if (!found && dataset->data.y.values)
         group_by_responses(dataset);
     ranks_t alike = {.of = allocate(table->rows, sizeof *alike.of)};

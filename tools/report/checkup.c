@@ -19,11 +19,8 @@ static void write_figures(FILE *out, const checkup_t *checkup)
     fputs("<div class=\"pair\">\n", out);
     for (size_t k = 0; checkup->table && k < findings->dataset->responses.count; k++)
         write_value_plots(out, findings, k);
-    if (!checkup->table) {
-        fputs("<figure>", out);
-        plot_confusion(out, findings);
-        end_figure(out, "Blue is right and orange wrong, shaded by the share of the class.");
-    }
+    if (!checkup->table)
+        write_confusion(out, findings);
     fputs("</div>\n", out);
 }
 

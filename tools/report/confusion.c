@@ -36,7 +36,7 @@ static void draw_row(FILE *out, const findings_t *findings, size_t actual, doubl
     }
 }
 
-void plot_confusion(FILE *out, const findings_t *findings)
+static void plot_confusion(FILE *out, const findings_t *findings)
 {
     const list_t *classes = &findings->dataset->classes;
     const double cell = SIDE / (double)classes->count;
@@ -66,4 +66,11 @@ void plot_confusion(FILE *out, const findings_t *findings)
     svg_text(out, 0, 0, "middle", "Labelled");
     fputs("</g>\n", out);
     svg_close(out);
+}
+
+void write_confusion(FILE *out, const findings_t *findings)
+{
+    fputs("<figure>", out);
+    plot_confusion(out, findings);
+    end_figure(out, "Blue is right and orange wrong, shaded by the share of the class.");
 }

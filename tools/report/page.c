@@ -1,9 +1,8 @@
 #include "report/page.h"
 
 #include "base/memory.h"
+#include "base/status.h"
 #include "report/style.h"
-
-#include <fsel/core.h>
 
 #include <string.h>
 
@@ -49,11 +48,8 @@ void write_head(FILE *out, const char *title)
 
 void write_closing(FILE *out, const char *command)
 {
-    const uint32_t version = fsel_version();
     write_element(out, "h2", NULL, "How this was made");
-    write_element(
-        out, "p", "aside",
-        format("By fsel %u.%u.%u, with the command", version / 10000, version / 100 % 100, version % 100));
+    write_element(out, "p", "aside", format("By %s, with the command", describe_version()));
     write_element(out, "code", NULL, command);
     fputs("<ul class=\"aside\">\n", out);
     for (const char *line = past_notes(), *end; (end = strchr(line, '\n')); line = end + 1)

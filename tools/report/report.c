@@ -6,7 +6,9 @@
 #include "analysis/panel.h"
 #include "analysis/permutation.h"
 #include "analysis/selection.h"
+#include "analysis/stability.h"
 #include "analysis/summary.h"
+#include "analysis/warning.h"
 #include "base/memory.h"
 #include "base/output.h"
 #include "report/chart.h"
@@ -70,9 +72,7 @@ static void write_tuning(FILE *out, const findings_t *findings, size_t response)
 static void write_class_plots(FILE *out, const findings_t *findings)
 {
     const size_t classes = findings->dataset->classes.count;
-    fputs("<figure>", out);
-    plot_confusion(out, findings);
-    end_figure(out, "Blue is right and orange wrong, shaded by the share of the class.");
+    write_confusion(out, findings);
     fputs("<figure>", out);
     plot_roc(out, findings);
     end_figure(out,

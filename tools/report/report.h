@@ -12,6 +12,7 @@ void write_report(const char *path, const findings_t *findings, const char *comm
 
 /* The parts that the report of `check` shares. */
 void write_value_plots(FILE *out, const findings_t *findings, size_t response);
+void write_confusion(FILE *out, const findings_t *findings);
 void write_unusual(FILE *out, const findings_t *findings);
 void write_suspects(FILE *out, const findings_t *findings);
 
@@ -19,7 +20,6 @@ void write_suspects(FILE *out, const findings_t *findings);
 void plot_predictions(FILE *out, const findings_t *findings, size_t response);
 void plot_residuals(FILE *out, const findings_t *findings, size_t response);
 void plot_roc(FILE *out, const findings_t *findings);
-void plot_confusion(FILE *out, const findings_t *findings);
 void plot_unusual(FILE *out, const findings_t *findings);
 void plot_tuning(FILE *out, const curve_t *curve);
 

@@ -1,5 +1,6 @@
 /* The plots with a mark for each sample. */
 #include "analysis/components.h"
+#include "analysis/suspects.h"
 #include "base/grid.h"
 #include "base/memory.h"
 #include "report/chart.h"

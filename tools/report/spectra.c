@@ -1,4 +1,5 @@
 /* The spectra themselves. */
+#include "analysis/suspects.h"
 #include "base/memory.h"
 #include "base/ranks.h"
 #include "report/chart.h"

@@ -108,9 +108,6 @@ void find_span(const table_t *table, const char *flag, const char *text, size_t 
 /* "the nearest names are a, b, c". */
 const char *suggest_columns(const table_t *table, const char *name);
 
-/* Fails if the first column, which is to be predicted, rather holds the names of the variables. */
-void refuse_samples_in_columns(const table_t *table);
-
 /* Whether the column holds text rather than numbers with a few faults. */
 bool is_text_column(const table_t *table, size_t column);
 

@@ -1,7 +1,7 @@
 #include "transfer/master.h"
 
-#include "analysis/check.h"
 #include "base/memory.h"
+#include "base/status.h"
 
 #include <fsel/adjust.h>
 

@@ -1,8 +1,8 @@
 #include "transfer/resampling.h"
 
-#include "analysis/check.h"
 #include "analysis/model.h"
 #include "base/memory.h"
+#include "base/status.h"
 #include "table/spectrum.h"
 
 #include <fsel/adjust.h>

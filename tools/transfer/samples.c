@@ -1,7 +1,7 @@
 #include "transfer/samples.h"
 
-#include "analysis/check.h"
 #include "base/memory.h"
+#include "base/status.h"
 #include "table/levels.h"
 #include "transfer/resampling.h"
 

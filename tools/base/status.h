@@ -1,5 +1,6 @@
-#ifndef TOOLS_CHECK_H
-#define TOOLS_CHECK_H
+/* The library's failures and version, in the command's words. */
+#ifndef TOOLS_STATUS_H
+#define TOOLS_STATUS_H
 
 #include <fsel/core.h>
 
@@ -8,5 +9,8 @@ const char *explain(const fsel_error_t *error);
 
 /* Unless the status is FSEL_OK, fails with the exit code that suits it. `task` opens the message. */
 void check(fsel_status_t status, const fsel_error_t *error, const char *task);
+
+/* "fsel 1.1.0". */
+const char *describe_version(void);
 
 #endif

@@ -1,4 +1,4 @@
-#include "analysis/check.h"
+#include "base/status.h"
 
 #include "base/memory.h"
 
@@ -50,4 +50,10 @@ void check(fsel_status_t status, const fsel_error_t *error, const char *task)
     erase_progress();
     if (status != FSEL_OK)
         fail(exit_code(status), "%s: %s", task, explain(error));
+}
+
+const char *describe_version(void)
+{
+    const uint32_t version = fsel_version();
+    return format("fsel %u.%u.%u", version / 10000, version / 100 % 100, version % 100);
 }

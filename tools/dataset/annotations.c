@@ -9,7 +9,7 @@
 
 enum {
     FEWEST_NUMBERS = 10, /* with fewer, a measurement could fall into the pattern by chance, or by design */
-    MOST_LABELS = 32
+    MOST_ANNOTATIONS = 32
 };
 
 /* By its range alone, which spares most columns of counts the sort. */
@@ -125,16 +125,17 @@ size_t find_name_column(const table_t *table, const role_t *roles)
     return best;
 }
 
-void list_labels(dataset_t *dataset, const table_t *table, const role_t *roles)
+void list_annotations(dataset_t *dataset, const table_t *table, const role_t *roles)
 {
-    dataset->labels = allocate(MOST_LABELS, sizeof *dataset->labels);
-    for (size_t j = 0; j < table->cols && dataset->label_count < MOST_LABELS; j++) {
+    dataset->annotations = allocate(MOST_ANNOTATIONS, sizeof *dataset->annotations);
+    for (size_t j = 0; j < table->cols && dataset->annotation_count < MOST_ANNOTATIONS; j++) {
         const bool text = is_text_column(table, j) && table->columns[j].texts;
         if (roles[j] < ROLE_CLAIMED || roles[j] == ROLE_EMPTY || roles[j] == ROLE_OTHER_RESPONSE ||
             !(table->columns[j].texts || (is_whole_column(table, j) && !has_gaps(table, j))))
             continue;
         const ranks_t levels = levels_of(table, j);
         const bool numbering = !text && (roles[j] == ROLE_NUMBERING || is_counter(table, j, &levels));
-        dataset->labels[dataset->label_count++] = (label_t){j, column_title(table, j), levels, numbering};
+        dataset->annotations[dataset->annotation_count++] =
+            (annotation_t){j, column_title(table, j), levels, numbering};
     }
 }
