@@ -52,20 +52,27 @@ typedef struct {
     double *features;
 } source_t;
 
-static const double *feature_of(const fsel_tile_kernels_t *kernels, source_t *source, size_t j)
+static const double *column_of(const source_t *source, size_t j)
+{
+    return fsel_column(source->x, fsel_word(source->tile.steps->columns, j)) + source->first;
+}
+
+/* Lists `count` features of the rows, from `first` on. */
+static void list_features(const fsel_tile_kernels_t *kernels, source_t *source, size_t first, size_t count,
+                          const double **columns)
 {
     fsel_tile_t *tile = &source->tile;
-    if (!needs_tiles(tile->steps))
-        return fsel_column(source->x, fsel_word(tile->steps->columns, j)) + source->first;
-    if (!tile->steps->window)
-        return tile->raw + j * tile->rows;
-    double *feature = source->features + j % FSEL_TILE_FEATURES * tile->rows;
-    /* The next tile can come from memory while the filter is busy. */
-    if (j < tile->steps->reads && source->first + 2 * tile->rows < source->x->rows)
-        fsel_prefetch(tile->rows + 1, fsel_column(source->x, fsel_word(tile->steps->columns, j)) +
-                                          source->first + tile->rows);
-    kernels->filter(tile, j, feature);
-    return feature;
+    const fsel_steps_t *steps = tile->steps;
+    if (!steps->window) {
+        for (size_t k = 0; k < count; k++)
+            columns[k] =
+                needs_tiles(steps) ? tile->raw + (first + k) * tile->rows : column_of(source, first + k);
+        return;
+    }
+    double *filtered[FSEL_TILE_FEATURES];
+    for (size_t k = 0; k < count; k++)
+        columns[k] = filtered[k] = source->features + k * tile->rows;
+    kernels->filter(tile, first, count, filtered);
 }
 
 static void sum_terms(const fsel_view_t *view, const fsel_linear_view_t *linear, source_t *source,
@@ -79,8 +86,7 @@ static void sum_terms(const fsel_view_t *view, const fsel_linear_view_t *linear,
     for (size_t j = 0; j < view->used; j += FSEL_TILE_FEATURES) {
         const size_t count = fsel_min(FSEL_TILE_FEATURES, view->used - j);
         const double *columns[FSEL_TILE_FEATURES];
-        for (size_t k = 0; k < count; k++)
-            columns[k] = feature_of(kernels, source, j + k);
+        list_features(kernels, source, j, count, columns);
         for (size_t r = 0; r < view->outputs; r++)
             kernels->add_terms(&(fsel_terms_t){rows, count, columns, fsel_reals_from(linear->centre, j),
                                                fsel_reals_from(linear->slopes, j + r * view->used),
@@ -96,7 +102,10 @@ const double *fsel_linear_batch_add(const fsel_linear_batch_t *batch, const fsel
     double *outputs = batch->work + fsel_gap_to_multiple(batch->work, CACHE_LINE) / sizeof *outputs;
     double *sums = outputs + rows * view->outputs, *features = sums + rows * SUMS * view->outputs;
     source_t source = {
-        x, first, {&sample->steps, rows, tiled ? features + rows * FSEL_TILE_FEATURES : NULL, {0}}, features};
+        x,
+        first,
+        {.steps = &sample->steps, .rows = rows, .raw = tiled ? features + rows * FSEL_TILE_FEATURES : NULL},
+        features};
     fsel_linear_view_t linear;
     fsel_linear_view(view, &linear);
     sum_terms(view, &linear, &source, sums);

@@ -171,10 +171,15 @@ static fsel_status_t apply_to_tiles(const fsel_run_t *run, const fsel_task_t *ta
 {
     const fsel_tile_kernels_t *kernels = fsel_tile_kernels();
     for (size_t first = 0; first < task->rows; first += FSEL_TILE_ROWS) {
-        fsel_tile_t tile = {steps, fsel_min(FSEL_TILE_ROWS, task->rows - first), raw, {0}};
+        fsel_tile_t tile = {.steps = steps, .rows = fsel_min(FSEL_TILE_ROWS, task->rows - first), .raw = raw};
         kernels->load(&task->data.x, first, &tile);
-        for (size_t j = 0; j < task->cols; j++)
-            kernels->filter(&tile, j, x + first + fsel_raw_column(steps, j) * task->rows);
+        for (size_t j = 0; j < task->cols; j += FSEL_TILE_FEATURES) {
+            const size_t count = fsel_min(FSEL_TILE_FEATURES, task->cols - j);
+            double *features[FSEL_TILE_FEATURES];
+            for (size_t k = 0; k < count; k++)
+                features[k] = x + first + fsel_raw_column(steps, j + k) * task->rows;
+            kernels->filter(&tile, j, count, features);
+        }
         for (size_t i = 0; i < tile.rows; i++)
             if (isnan(tile.faults[i]))
                 return fsel_fail(run->error, FSEL_ERROR_DATA,

@@ -154,13 +154,17 @@ TEST_EACH(every_table_of_tile_kernels_has_the_bits_of_the_plain_steps, 3)
            *raw = test_doubles((size_t)FSEL_TILE_ROWS * (CHANNELS + 1));
     fsel_sample_t sample;
     fsel_sample_open(fit_linear(3 + _i), &sample);
+    double *columns[CHANNELS];
+    for (size_t j = 0; j < CHANNELS; j++)
+        columns[j] = features + j * FSEL_TILE_ROWS;
     const fsel_tile_kernels_t *kernels;
     for (size_t level = 0; (kernels = fsel_tile_kernels_at(level)); level++) {
         for (size_t first = 0; first < table.rows; first += FSEL_TILE_ROWS) {
-            fsel_tile_t tile = {&sample.steps, fsel_min(FSEL_TILE_ROWS, table.rows - first), raw, {0}};
+            fsel_tile_t tile = {
+                .steps = &sample.steps, .rows = fsel_min(FSEL_TILE_ROWS, table.rows - first), .raw = raw};
             kernels->load(&x, first, &tile);
-            for (size_t j = 0; j < sample.steps.used; j++)
-                kernels->filter(&tile, j, features + j * FSEL_TILE_ROWS);
+            for (size_t j = 0; j < sample.steps.used; j += 7)
+                kernels->filter(&tile, j, fsel_min(7, sample.steps.used - j), columns + j);
             for (size_t i = 0; i < tile.rows; i++)
                 expect_steps_of_row(&sample.steps, &table, first + i, features + i, tile.faults[i]);
         }

@@ -9,7 +9,7 @@
 
 enum {
     FSEL_TILE_ROWS = 32,
-    FSEL_TILE_FEATURES = 4 * FSEL_CHAINS /* the most in one call of `add_terms` */
+    FSEL_TILE_FEATURES = 4 * FSEL_CHAINS /* the most in one call */
 };
 
 /* Up to FSEL_TILE_ROWS rows of the columns that some steps read. */
@@ -18,6 +18,10 @@ typedef struct {
     size_t rows;
     double *raw;                   /* rows x reads, and room for FSEL_TILE_ROWS more values */
     double faults[FSEL_TILE_ROWS]; /* per row: 0, or NaN once the steps would have refused it */
+    /* Scatter correction is (raw - level - rounding) * factor. A column gets it when the filter first needs
+     * that, which saves a pass over a tile that is too large for the first cache. */
+    double level[FSEL_TILE_ROWS], rounding[FSEL_TILE_ROWS], factor[FSEL_TILE_ROWS];
+    size_t corrected;
 } fsel_tile_t;
 
 /* Some successive features of a linear map to one output. Only the last call's count may be ragged. */
@@ -29,10 +33,10 @@ typedef struct {
 } fsel_terms_t;
 
 typedef struct {
-    /* Copies the rows of x from `first` on, fills them, and corrects their scatter. */
+    /* Copies the rows of x from `first` on, fills them, and measures their scatter. */
     void (*load)(const fsel_matrix_t *x, size_t first, fsel_tile_t *tile);
-    /* Writes one feature of the rows, for steps that have a window. */
-    void (*filter)(fsel_tile_t *tile, size_t feature, double *out);
+    /* Writes `count` features of the rows, from `first` on, for steps that have a window. */
+    void (*filter)(fsel_tile_t *tile, size_t first, size_t count, double *const *out);
     /* Adds each (column - centre) * slope to its sum. */
     void (*add_terms)(const fsel_terms_t *terms);
 } fsel_tile_kernels_t;
