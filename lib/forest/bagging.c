@@ -25,7 +25,8 @@ typedef struct {
     slot_t *slots;
 } batch_t;
 
-static bool make_batch(const fsel_run_t *run, const fsel_bagging_t *b, fsel_pool_t *pool, batch_t *batch)
+static fsel_status_t make_batch(const fsel_run_t *run, const fsel_bagging_t *b, fsel_pool_t *pool,
+                                batch_t *batch)
 {
     const size_t rows = b->outcome->rows, workers = fsel_run_workers(run, b->trees);
     const size_t each = workers == 1 ? 1 : fsel_min(MOST_TREES_PER_BATCH, 1 + ROWS_PER_BATCH / rows);
@@ -37,16 +38,18 @@ static bool make_batch(const fsel_run_t *run, const fsel_bagging_t *b, fsel_pool
     double *predictions = fsel_pool_doubles(pool, room, 1);
     fsel_increase_t *increases = fsel_pool_take(pool, room, sizeof *increases);
     if (pool->failed)
-        return false;
+        return fsel_no_memory(run, "the trees");
+    fsel_forest_table_t table;
+    FSEL_TRY(fsel_forest_table_make(FSEL_SPAN(run, 0, 0), b->columns, rows, b->cols, pool, &table));
     for (size_t s = 0; s < size; s++)
         batch->slots[s].tree = (fsel_tree_t){.node_list = nodes + 2 * s * rows,
                                              .oob_rows = oob_rows + s * rows,
                                              .predictions = predictions + s * rows,
                                              .increase_list = increases + s * rows};
     for (size_t w = 0; w < workers; w++)
-        batch->workers[w] = (worker_t){fsel_grower_make(b->outcome, b->columns, b->cols, pool),
-                                       fsel_oob_scorer_make(b->outcome, b->columns, b->cols, pool)};
-    return !pool->failed;
+        batch->workers[w] = (worker_t){fsel_grower_make(b->outcome, &table, pool),
+                                       fsel_oob_scorer_make(b->outcome, &table, pool)};
+    return pool->failed ? fsel_no_memory(run, "the trees") : FSEL_OK;
 }
 
 static fsel_status_t grow_slot(const fsel_run_t *run, void *context, size_t slot)
@@ -92,9 +95,9 @@ fsel_status_t fsel_bagging_run(const fsel_run_t *run, const fsel_bagging_t *bagg
     size_t scored = 0;
     memset(increases, 0, bagging->cols * sizeof *increases);
     memset(scores, 0, bagging->cols * sizeof *scores);
-    const fsel_status_t status = make_batch(run, bagging, &pool, &batch)
-                                     ? grow_batches(run, &batch, increases, scores, &scored)
-                                     : fsel_no_memory(run, "the trees");
+    fsel_status_t status = make_batch(run, bagging, &pool, &batch);
+    if (status == FSEL_OK)
+        status = grow_batches(run, &batch, increases, scores, &scored);
     fsel_pool_release(&pool);
     for (size_t j = 0; scored && j < bagging->cols; j++) {
         const double mean = increases[j] /= (double)scored,

@@ -8,10 +8,8 @@
 enum {
     BATCH = 64, /* a bit for each row that is still walking */
     DETOURS = 16 * BATCH,
-    /* In a table this tall and narrow, shuffling whole columns takes less than missing the cache at each
-     * split. */
-    LEAST_TALL_ROWS = 8192,
-    MOST_NARROW_COLUMNS = 64
+    MOST_JUDGED_ROWS =
+        4096 /* by one tree. The trees judge different rows, so a forest still sees them all. */
 };
 
 /* What a detour needs to know of a split. It is kept apart, so that the nodes of a large tree stay in cache.
@@ -22,25 +20,23 @@ typedef struct fsel_oob_step {
 } step_t;
 
 typedef struct fsel_oob_walk {
-    uint32_t node, place;        /* the place is among the out-of-bag rows */
-    uint32_t row, permuted;      /* the second indexes the sources */
+    uint32_t node, place;        /* the place is in the batch */
+    uint32_t row, permuted;      /* the second gives the shuffled values */
     uint32_t shuffled, increase; /* on a detour, the shuffled column and its increase; else UINT32_MAX */
-    double value;                /* and its value there */
 } walk_t;
 
 #define EACH_BIT(k, bits)                                                                                    \
     for (uint64_t rest = (bits), (k); rest && ((k) = fsel_trailing_zeros(rest), true); rest &= rest - 1)
 
-fsel_oob_scorer_t fsel_oob_scorer_make(const fsel_outcome_t *outcome, const fsel_ranked_t *columns,
-                                       size_t cols, fsel_pool_t *pool)
+fsel_oob_scorer_t fsel_oob_scorer_make(const fsel_outcome_t *outcome, const fsel_forest_table_t *table,
+                                       fsel_pool_t *pool)
 {
-    const bool whole = outcome->rows >= LEAST_TALL_ROWS && cols <= MOST_NARROW_COLUMNS;
+    const size_t judged = fsel_min(outcome->rows, MOST_JUDGED_ROWS);
     return (fsel_oob_scorer_t){.outcome = outcome,
-                               .shuffled_values = whole ? fsel_pool_doubles(pool, outcome->rows, cols) : NULL,
-                               .sources = fsel_pool_take(pool, cols, sizeof(const double *)),
-                               .columns = columns,
-                               .permutation = fsel_pool_take(pool, outcome->rows, sizeof(size_t)),
-                               .increase_of = fsel_pool_zeros(pool, cols, sizeof(uint32_t)),
+                               .table = *table,
+                               .judged_rows = fsel_pool_take(pool, judged, sizeof(uint32_t)),
+                               .permutation = fsel_pool_take(pool, judged, sizeof(size_t)),
+                               .increase_of = fsel_pool_zeros(pool, table->cols, sizeof(uint32_t)),
                                .steps = fsel_pool_take(pool, 2 * outcome->rows, sizeof(step_t)),
                                .detours = fsel_pool_take(pool, DETOURS, sizeof(walk_t))};
 }
@@ -83,20 +79,9 @@ static void lay_out_steps(const fsel_oob_scorer_t *s, fsel_tree_t *tree)
         s->increase_of[tree->increase_list[r].column] = 0;
 }
 
-static fsel_status_t find_sources(const fsel_run_t *run, const fsel_oob_scorer_t *s, const fsel_tree_t *tree)
+static inline double value_at(const fsel_oob_scorer_t *s, size_t row, size_t column)
 {
-    for (size_t r = 0; r < tree->increases; r++) {
-        const size_t column = tree->increase_list[r].column;
-        const double *values = s->sources[column] = s->columns[column].values;
-        if (!s->shuffled_values)
-            continue;
-        double *shuffled = s->shuffled_values + r * tree->oob_count;
-        for (size_t i = 0; i < tree->oob_count; i++)
-            shuffled[i] = values[tree->oob_rows[s->permutation[i]]];
-        s->sources[column] = shuffled;
-        FSEL_TRY(fsel_run_pace(run, r, 4 * tree->oob_count));
-    }
-    return FSEL_OK;
+    return s->table.strided[column].values[row * s->table.stride];
 }
 
 /* Takes walks to their leaves. Each turn asks for the node that the next will need. */
@@ -115,8 +100,8 @@ static void finish(const fsel_oob_scorer_t *s, const fsel_node_t *nodes, walk_t 
         for (size_t k = 0; k < count; k++) {
             walk_t *walk = &walks[walking[k]];
             const fsel_node_t node = nodes[walk->node];
-            const double *const values[] = {s->columns[node.variable].values + walk->row, &walk->value};
-            walk->node = node.next + (*values[node.variable == walk->shuffled] > node.value);
+            const uint32_t row = walk->row + (walk->permuted - walk->row) * (node.variable == walk->shuffled);
+            walk->node = node.next + (value_at(s, row, node.variable) > node.value);
             fsel_prefetch_near(&nodes[walk->node]);
         }
     }
@@ -132,8 +117,8 @@ static uint64_t advance(const fsel_oob_scorer_t *s, const fsel_node_t *nodes, wa
     EACH_BIT(k, walking)
     {
         const fsel_node_t node = nodes[parents[k] = walks[k].node];
-        const bool right = s->columns[node.variable].values[walks[k].row] > node.value;
-        diverging |= (uint64_t)((s->sources[node.variable][walks[k].permuted] > node.value) != right) << k;
+        const bool right = value_at(s, walks[k].row, node.variable) > node.value;
+        diverging |= (uint64_t)((value_at(s, walks[k].permuted, node.variable) > node.value) != right) << k;
         walks[k].node = node.next + right;
         walking ^= (uint64_t)!nodes[walks[k].node].next << k;
     }
@@ -143,8 +128,8 @@ static uint64_t advance(const fsel_oob_scorer_t *s, const fsel_node_t *nodes, wa
         const walk_t *walk = &walks[k];
         const step_t *step = &s->steps[parents[k]];
         const uint32_t column = nodes[parents[k]].variable, sibling = ((walk->node - 1) ^ 1) + 1;
-        const double permuted = s->sources[column][walk->permuted];
-        *detour = (walk_t){sibling, walk->place, walk->row, walk->permuted, column, step->increase, permuted};
+        const double permuted = value_at(s, walk->permuted, column);
+        *detour = (walk_t){sibling, walk->place, walk->row, walk->permuted, column, step->increase};
         detour += (permuted > step->low) & (permuted <= step->high);
     }
     *detours = (size_t)(detour - s->detours);
@@ -153,42 +138,59 @@ static uint64_t advance(const fsel_oob_scorer_t *s, const fsel_node_t *nodes, wa
 
 /* Writes the batch's predictions, and adds what its detours cost to the increases. */
 static void score_batch(const fsel_oob_scorer_t *s, const walk_t *walks, size_t count, size_t detours,
-                        fsel_tree_t *tree)
+                        fsel_tree_t *tree, double *predictions)
 {
     const fsel_node_t *nodes = tree->node_list;
     walk_t ends[BATCH];
     double losses[BATCH];
     finish(s, nodes, memcpy(ends, walks, count * sizeof *ends), count);
     for (size_t k = 0; k < count; k++) {
-        tree->predictions[ends[k].place] = nodes[ends[k].node].value;
-        losses[k] = fsel_outcome_loss(s->outcome, ends[k].row, nodes[ends[k].node].value);
+        predictions[k] = nodes[ends[k].node].value;
+        losses[k] = fsel_outcome_loss(s->outcome, ends[k].row, predictions[k]);
     }
     finish(s, nodes, s->detours, detours);
     for (const walk_t *walk = s->detours; walk < s->detours + detours; walk++)
         tree->increase_list[walk->increase].increase +=
             fsel_outcome_weight(s->outcome, walk->row) *
-            (fsel_outcome_loss(s->outcome, walk->row, nodes[walk->node].value) - losses[walk->place % BATCH]);
+            (fsel_outcome_loss(s->outcome, walk->row, nodes[walk->node].value) - losses[walk->place]);
 }
 
 static void walk_batch(const fsel_oob_scorer_t *s, size_t first, size_t count, fsel_tree_t *tree)
 {
     walk_t walks[BATCH];
-    for (size_t k = 0; k < count; k++)
-        walks[k] =
-            (walk_t){0,
-                     (uint32_t)(first + k),
-                     tree->oob_rows[first + k],
-                     s->shuffled_values ? (uint32_t)(first + k) : tree->oob_rows[s->permutation[first + k]],
-                     UINT32_MAX,
-                     UINT32_MAX,
-                     0};
+    for (uint32_t k = 0; k < count; k++)
+        walks[k] = (walk_t){
+            0,          k,         s->judged_rows[first + k], s->judged_rows[s->permutation[first + k]],
+            UINT32_MAX, UINT32_MAX};
     uint64_t walking = tree->node_list[0].next ? UINT64_MAX >> (BATCH - count) : 0;
     do {
         size_t detours = 0;
         while (walking && detours + count <= DETOURS)
             walking = advance(s, tree->node_list, walks, walking, &detours);
-        score_batch(s, walks, count, detours, tree);
+        score_batch(s, walks, count, detours, tree, tree->predictions + first);
     } while (walking);
+}
+
+/* All the out-of-bag rows, or one at random from each run of them. */
+static void choose_judged(fsel_oob_scorer_t *s, fsel_random_t *random, const fsel_tree_t *tree)
+{
+    s->judged = fsel_min(tree->oob_count, MOST_JUDGED_ROWS);
+    for (size_t k = 0, first = 0; k < s->judged; k++) {
+        const size_t end = (size_t)((uint64_t)(k + 1) * tree->oob_count / s->judged);
+        s->judged_rows[k] =
+            tree->oob_rows[first + (end - first > 1 ? fsel_random_below(random, end - first) : 0)];
+        first = end;
+    }
+    fsel_random_order(random, s->judged, s->permutation);
+}
+
+static void predict_batch(const fsel_oob_scorer_t *s, size_t first, size_t count, fsel_tree_t *tree)
+{
+    for (size_t k = 0; k < count; k++)
+        s->detours[k] = (walk_t){.row = tree->oob_rows[first + k], .shuffled = UINT32_MAX};
+    finish(s, tree->node_list, s->detours, count);
+    for (size_t k = 0; k < count; k++)
+        tree->predictions[first + k] = tree->node_list[s->detours[k].node].value;
 }
 
 fsel_status_t fsel_oob_score(const fsel_run_t *run, fsel_oob_scorer_t *scorer, fsel_random_t *random,
@@ -196,15 +198,18 @@ fsel_status_t fsel_oob_score(const fsel_run_t *run, fsel_oob_scorer_t *scorer, f
 {
     double weight = 0;
     lay_out_steps(scorer, tree);
-    fsel_random_order(random, tree->oob_count, scorer->permutation);
-    FSEL_TRY(find_sources(run, scorer, tree));
-    for (size_t first = 0; first < tree->oob_count; first += BATCH) {
-        walk_batch(scorer, first, fsel_min(BATCH, tree->oob_count - first), tree);
+    choose_judged(scorer, random, tree);
+    for (size_t first = 0; first < scorer->judged; first += BATCH) {
+        walk_batch(scorer, first, fsel_min(BATCH, scorer->judged - first), tree);
         FSEL_TRY(fsel_run_pace(run, first / BATCH, (size_t)BATCH * 500));
     }
-    for (size_t i = 0; i < tree->oob_count; i++)
-        weight += fsel_outcome_weight(scorer->outcome, tree->oob_rows[i]);
-    for (size_t r = 0; tree->oob_count && r < tree->increases; r++)
+    for (size_t first = 0; scorer->judged < tree->oob_count && first < tree->oob_count; first += BATCH) {
+        predict_batch(scorer, first, fsel_min(BATCH, tree->oob_count - first), tree);
+        FSEL_TRY(fsel_run_pace(run, first / BATCH, (size_t)BATCH * 100));
+    }
+    for (size_t i = 0; i < scorer->judged; i++)
+        weight += fsel_outcome_weight(scorer->outcome, scorer->judged_rows[i]);
+    for (size_t r = 0; scorer->judged && r < tree->increases; r++)
         tree->increase_list[r].increase /= weight;
     return FSEL_OK;
 }

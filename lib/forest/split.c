@@ -11,18 +11,19 @@ enum {
     DIGITS = 1 << DIGIT_BITS
 };
 
-fsel_splitter_t fsel_splitter_make(const fsel_ranked_t *columns, size_t cols, size_t rows, fsel_pool_t *pool)
+fsel_splitter_t fsel_splitter_make(const fsel_forest_table_t *table, fsel_pool_t *pool)
 {
+    const size_t rows = table->rows, entries = rows + FSEL_LIMIT_CLASSES;
     return (fsel_splitter_t){.kernels = fsel_bit_kernels(),
-                             .columns = columns,
-                             .cols = cols,
-                             .tries = (size_t)sqrt((double)cols),
+                             .table = *table,
+                             .tries = (size_t)sqrt((double)table->cols),
                              .rank_bits = fsel_bit_width(2 * rows),
-                             .keys = fsel_pool_take(pool, rows + FSEL_LANES, sizeof(fsel_keys_t)),
-                             .best_keys = fsel_pool_take(pool, rows + FSEL_LANES, sizeof(fsel_keys_t)),
-                             .items = fsel_pool_take(pool, 2 * rows, sizeof(uint64_t)),
-                             .spare_rows = fsel_pool_take(pool, rows, sizeof(uint32_t)),
-                             .drawn_at = fsel_pool_zeros(pool, cols, sizeof(uint64_t))};
+                             .keys = fsel_pool_take(pool, entries + FSEL_LANES, sizeof(fsel_keys_t)),
+                             .best_keys = fsel_pool_take(pool, entries + FSEL_LANES, sizeof(fsel_keys_t)),
+                             .items = fsel_pool_take(pool, 2 * entries, sizeof(uint64_t)),
+                             .spare_rows = fsel_pool_take(pool, entries, sizeof(uint32_t)),
+                             .bins = fsel_bins_make(rows, pool),
+                             .drawn_at = fsel_pool_zeros(pool, table->cols, sizeof(uint64_t))};
 }
 
 /* Without replacement within a turn. */
@@ -30,7 +31,7 @@ static uint32_t draw_column(fsel_splitter_t *s, fsel_random_t *random)
 {
     size_t column;
     do
-        column = fsel_random_below(random, s->cols);
+        column = fsel_random_below(random, s->table.cols);
     while (s->drawn_at[column] == s->turn);
     s->drawn_at[column] = s->turn;
     return (uint32_t)column;
@@ -67,29 +68,26 @@ static fsel_status_t sort_lanes(const fsel_run_t *run, const fsel_splitter_t *s,
 {
     const uint32_t *ranks[FSEL_LANES];
     for (size_t l = 0; l < FSEL_LANES; l++)
-        ranks[l] = s->columns[drawn[l < lanes ? l : 0]].ranks;
+        ranks[l] = s->table.strided[drawn[l < lanes ? l : 0]].ranks;
     node->place_mask = UINT32_MAX >> s->rank_bits;
     if (node->count <= fsel_min(MOST_NETWORK_ROWS, node->place_mask)) {
-        s->kernels->gather(node->count, rows, ranks, 32 - s->rank_bits, s->keys);
+        s->kernels->gather(node->count, rows, ranks, s->table.stride, 32 - s->rank_bits, s->keys);
         s->kernels->sort(node->count, s->keys);
         return FSEL_OK;
     }
     node->place_mask = INT32_MAX;
     memset(s->keys, 0, node->count * sizeof *s->keys);
     for (size_t l = 0; l < lanes; l++) {
-        sort_large(s, ranks[l], rows, node->count, l);
+        sort_large(s, s->table.columns[drawn[l]].ranks, rows, node->count, l);
         FSEL_TRY(fsel_run_pace(run, (size_t)s->turn + l, 20 * node->count));
     }
     return FSEL_OK;
 }
 
-fsel_status_t fsel_split_find(const fsel_run_t *run, fsel_splitter_t *splitter, fsel_random_t *random,
-                              fsel_node_rows_t *node, uint32_t *rows, fsel_split_t *split)
+static fsel_status_t split_by_sorting(const fsel_run_t *run, fsel_splitter_t *s, fsel_random_t *random,
+                                      fsel_node_rows_t *node, uint32_t *rows, fsel_split_t *split)
 {
-    fsel_splitter_t *s = splitter;
     fsel_cut_t best = {-1, 0, 0};
-    *split = (fsel_split_t){0};
-    s->turn++;
     for (size_t first = 0; first < s->tries; first += FSEL_LANES) {
         const size_t lanes = fsel_min(FSEL_LANES, s->tries - first);
         uint32_t drawn[FSEL_LANES] = {0};
@@ -113,4 +111,68 @@ fsel_status_t fsel_split_find(const fsel_run_t *run, fsel_splitter_t *splitter, 
     split->left = best.left;
     split->border = (fsel_border_t){rows[best.left - 1], rows[best.left]};
     return FSEL_OK;
+}
+
+/* Both sides keep their order, so that a column is read from its start to its end.
+ * @return The rows on the left. */
+static size_t partition(const fsel_splitter_t *s, uint32_t last_left_rank, uint32_t *rows, size_t count)
+{
+    size_t left = 0;
+    for (size_t k = 0; k < count; k++) {
+        rows[left] = s->spare_rows[k - left] = rows[k];
+        left += s->bins.ranks[k] <= last_left_rank;
+    }
+    memcpy(rows + left, s->spare_rows, (count - left) * sizeof *rows);
+    return left;
+}
+
+static fsel_status_t split_in_window(const fsel_run_t *run, fsel_splitter_t *s, const fsel_node_rows_t *node,
+                                     uint32_t *rows, fsel_split_t *split)
+{
+    const uint32_t *kept = s->spare_rows;
+    fsel_bins_gather(&s->bins, &s->table, split->column, rows, node->count);
+    fsel_node_rows_t window = fsel_bins_window(&s->bins, node, rows, s->spare_rows);
+    FSEL_TRY(sort_lanes(run, s, &split->column, 1, kept, &window));
+    const fsel_cut_t cut = s->kernels->best_cut(&window, s->keys, 1);
+    if (!cut.left)
+        return FSEL_OK;
+    split->border = (fsel_border_t){kept[s->keys[cut.left - 1].lane[0] & window.place_mask],
+                                    kept[s->keys[cut.left].lane[0] & window.place_mask]};
+    split->left = partition(s, s->table.columns[split->column].ranks[split->border.below], rows, node->count);
+    return FSEL_OK;
+}
+
+static fsel_status_t split_by_bins(const fsel_run_t *run, fsel_splitter_t *s, fsel_random_t *random,
+                                   const fsel_node_rows_t *node, uint32_t *rows, fsel_split_t *split)
+{
+    const fsel_node_rows_t binned = fsel_bins_node(&s->bins, node);
+    double best = -1;
+    memset(s->keys, 0, binned.count * sizeof *s->keys);
+    for (size_t first = 0; first < s->tries; first += FSEL_LANES) {
+        const size_t lanes = fsel_min(FSEL_LANES, s->tries - first);
+        uint32_t drawn[FSEL_LANES] = {0};
+        for (size_t l = 0; l < lanes; l++) {
+            drawn[l] = draw_column(s, random);
+            fsel_bins_gather(&s->bins, &s->table, drawn[l], rows, node->count);
+            fsel_bins_fill(&s->bins, node, l, s->keys);
+            FSEL_TRY(fsel_run_pace(run, first + l, 4 * node->count));
+        }
+        const fsel_cut_t cut = s->kernels->best_cut(&binned, s->keys, lanes);
+        if (cut.score > best) {
+            best = cut.score;
+            split->column = drawn[cut.lane];
+            fsel_bins_set_window(&s->bins, &binned, s->keys, cut);
+        }
+    }
+    return best < 0 ? FSEL_OK : split_in_window(run, s, node, rows, split);
+}
+
+fsel_status_t fsel_split_find(const fsel_run_t *run, fsel_splitter_t *splitter, fsel_random_t *random,
+                              fsel_node_rows_t *node, uint32_t *rows, fsel_split_t *split)
+{
+    *split = (fsel_split_t){0};
+    splitter->turn++;
+    if (fsel_bins_node(&splitter->bins, node).count)
+        return split_by_bins(run, splitter, random, node, rows, split);
+    return split_by_sorting(run, splitter, random, node, rows, split);
 }

@@ -8,9 +8,8 @@ enum {
     LARGE_BAG = 4096,
     BRANCH_ROWS = 256
 };
-#define NOT_GROWN UINT32_MAX /* as a node's `next` */
 
-fsel_grower_t fsel_grower_make(const fsel_outcome_t *outcome, const fsel_ranked_t *columns, size_t cols,
+fsel_grower_t fsel_grower_make(const fsel_outcome_t *outcome, const fsel_forest_table_t *table,
                                fsel_pool_t *pool)
 {
     const size_t rows = outcome->rows;
@@ -18,7 +17,7 @@ fsel_grower_t fsel_grower_make(const fsel_outcome_t *outcome, const fsel_ranked_
     const double one_row = fmin(1, outcome->total / (double)rows);
     return (fsel_grower_t){.outcome = outcome,
                            .largest_leaf = outcome->classes ? 0 : LARGEST_MEAN_LEAF * one_row,
-                           .splitter = fsel_splitter_make(columns, cols, rows, pool),
+                           .splitter = fsel_splitter_make(table, pool),
                            .draws = fsel_pool_take(pool, outcome->groups.count, sizeof(uint32_t)),
                            .weights = fsel_pool_doubles(pool, rows, 1),
                            .rows = fsel_pool_take(pool, rows, sizeof(uint32_t)),
@@ -130,7 +129,6 @@ static fsel_status_t grow_node(const fsel_run_t *run, fsel_grower_t *g, fsel_ran
         const uint32_t left = (uint32_t)split.left;
         *out = (fsel_node_t){split.column, (uint32_t)tree->nodes, 0};
         g->borders[tree->nodes / 2] = split.border;
-        tree->node_list[tree->nodes].next = tree->node_list[tree->nodes + 1].next = NOT_GROWN;
         g->ranges[tree->nodes++] = (fsel_row_range_t){range.first, left};
         g->ranges[tree->nodes++] = (fsel_row_range_t){range.first + left, range.count - left};
     }
@@ -146,25 +144,40 @@ static void set_thresholds(const fsel_grower_t *g, fsel_tree_t *tree)
 {
     for (fsel_node_t *node = tree->node_list; node < tree->node_list + tree->nodes; node++)
         if (node->next)
-            node->value =
-                fsel_threshold_at(g->splitter.columns[node->variable].values, g->borders[node->next / 2]);
+            node->value = fsel_threshold_at(g->splitter.table.columns[node->variable].values,
+                                            g->borders[node->next / 2]);
 }
 
-/* Level by level. In a large tree each small branch is finished at once, while its rows are in the cache. */
+/* Level by level, so that nodes of a size follow each other and their loops are foreseen. */
+static fsel_status_t grow_branch(const fsel_run_t *run, fsel_grower_t *g, fsel_random_t *random, size_t index,
+                                 fsel_tree_t *tree)
+{
+    size_t below = tree->nodes;
+    FSEL_TRY(grow_node(run, g, random, index, tree));
+    for (; below < tree->nodes; below++)
+        FSEL_TRY(grow_node(run, g, random, below, tree));
+    return FSEL_OK;
+}
+
+/* A large tree grows depth first down to its small branches, so that a node's rows are still in the cache.
+ * The smaller child comes first, so each open node at least halves the rows. */
 fsel_status_t fsel_tree_grow(const fsel_run_t *run, fsel_grower_t *grower, fsel_random_t *random,
                              fsel_tree_t *tree)
 {
+    const fsel_row_range_t *ranges = grower->ranges;
+    uint32_t open[32] = {0};
     draw_bag(grower, random, tree);
     tree->nodes = 1;
-    tree->node_list[0].next = NOT_GROWN;
-    const size_t branch_rows = grower->ranges[0].count > LARGE_BAG ? BRANCH_ROWS : 0;
-    for (size_t index = 0; index < tree->nodes; index++) {
-        if (tree->node_list[index].next != NOT_GROWN)
+    for (size_t count = 1; count;) {
+        const uint32_t index = open[--count];
+        const bool small = ranges[index].count <= (index ? BRANCH_ROWS : LARGE_BAG);
+        FSEL_TRY((small ? grow_branch : grow_node)(run, grower, random, index, tree));
+        const uint32_t left = tree->node_list[index].next;
+        if (small || !left)
             continue;
-        size_t below = tree->nodes;
-        FSEL_TRY(grow_node(run, grower, random, index, tree));
-        for (; grower->ranges[index].count <= branch_rows && below < tree->nodes; below++)
-            FSEL_TRY(grow_node(run, grower, random, below, tree));
+        const bool left_is_smaller = ranges[left].count < ranges[left + 1].count;
+        open[count++] = left + left_is_smaller;
+        open[count++] = left + !left_is_smaller;
     }
     set_thresholds(grower, tree);
     return FSEL_OK;

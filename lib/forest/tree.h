@@ -44,7 +44,7 @@ typedef struct {
 } fsel_grower_t;
 
 /* Check the pool afterwards. */
-fsel_grower_t fsel_grower_make(const fsel_outcome_t *outcome, const fsel_ranked_t *columns, size_t cols,
+fsel_grower_t fsel_grower_make(const fsel_outcome_t *outcome, const fsel_forest_table_t *table,
                                fsel_pool_t *pool);
 
 /* Writes the tree's nodes and its out-of-bag rows. */
@@ -54,21 +54,22 @@ fsel_status_t fsel_tree_grow(const fsel_run_t *run, fsel_grower_t *grower, fsel_
 /* One thread's room for what a tree's out-of-bag rows say of it. */
 typedef struct {
     const fsel_outcome_t *outcome;
-    const fsel_ranked_t *columns;
+    fsel_forest_table_t table;
+    size_t judged; /* the out-of-bag rows that give the increases */
+    uint32_t *judged_rows;
     size_t *permutation;
-    double *shuffled_values;     /* NULL unless whole columns are shuffled ahead of the walks */
-    const double **sources;      /* per column: where a walk finds its shuffled value */
     uint32_t *increase_of;       /* per column: its place in the tree's increases, from 1; 0 between trees */
     struct fsel_oob_step *steps; /* per node */
     struct fsel_oob_walk *detours;
 } fsel_oob_scorer_t;
 
 /* Check the pool afterwards. */
-fsel_oob_scorer_t fsel_oob_scorer_make(const fsel_outcome_t *outcome, const fsel_ranked_t *columns,
-                                       size_t cols, fsel_pool_t *pool);
+fsel_oob_scorer_t fsel_oob_scorer_make(const fsel_outcome_t *outcome, const fsel_forest_table_t *table,
+                                       fsel_pool_t *pool);
 
-/* Writes the tree's predictions and increases. With a column shuffled, the i-th out-of-bag row takes its
- * value from the permutation[i]-th, where `permutation` is fsel_random_order() of them. */
+/* Writes the tree's predictions and increases. The increases are judged on all the out-of-bag rows, or on a
+ * sample where those are many. With a column shuffled, the i-th of them takes its value from the
+ * permutation[i]-th. */
 fsel_status_t fsel_oob_score(const fsel_run_t *run, fsel_oob_scorer_t *scorer, fsel_random_t *random,
                              fsel_tree_t *tree);
 

@@ -15,6 +15,7 @@ static const shape_t shapes[] = {
     {150, 90, 0, false, false, false}, {150, 90, 2, false, false, false}, {150, 90, 5, false, false, false},
     {200, 4, 0, true, true, false},    {200, 4, 2, true, true, true},     {200, 9, 3, true, true, true},
     {900, 1, 0, false, false, true},   {7000, 4, 0, true, false, false},  {8200, 4, 3, true, false, false},
+    {12000, 4, 0, false, true, false}, {3000, 90, 3, false, true, false},
 };
 
 typedef struct {
@@ -53,7 +54,10 @@ static void grow(scene_t *s, shape_t shape)
     const fsel_matrix_t x = x_of(&s->table);
     ck_assert(fsel_folds_from(rows, groups, group_of, &s->pool, &s->outcome.groups));
     ck_assert_int_eq(fsel_variables_make(&s->run, &x, NULL, shape.cols, &s->pool, &s->variables), FSEL_OK);
-    s->grower = fsel_grower_make(&s->outcome, s->variables.columns, shape.cols, &s->pool);
+    fsel_forest_table_t table;
+    ck_assert_int_eq(
+        fsel_forest_table_make(&s->run, s->variables.columns, rows, shape.cols, &s->pool, &table), FSEL_OK);
+    s->grower = fsel_grower_make(&s->outcome, &table, &s->pool);
     s->tree = (fsel_tree_t){.node_list = test_memory(2 * rows, sizeof(fsel_node_t)),
                             .oob_rows = test_memory(rows, sizeof(uint32_t)),
                             .predictions = test_doubles(rows),
@@ -94,6 +98,48 @@ static void expect_no_better_cut(const scene_t *s, const uint32_t *rows, size_t 
                "a cut at %g is better", column[rows[k]]);
 }
 
+/* The bins in which a node compares its columns; 0 if it sorts them. */
+static size_t count_bins(const scene_t *s, const uint32_t *rows, size_t count)
+{
+    bool present[MOST_CLASSES] = {0};
+    fsel_node_rows_t node = {.count = count};
+    for (size_t k = 0; s->outcome.classes && k < count; k++)
+        present[s->outcome.class_of[rows[k]]] = true;
+    for (size_t c = 0; c < MOST_CLASSES; c++)
+        node.classes += present[c];
+    node.class_of = node.classes > 2 ? s->grower.class_of : NULL;
+    return fsel_bins_node(&s->grower.splitter.bins, &node).count / (node.class_of ? node.classes : 1);
+}
+
+/* No border between bins is better than the chosen cut, and no cut in the bins beside the best border. */
+static void expect_best_beside_best_border(const scene_t *s, const uint32_t *rows, size_t count,
+                                           size_t variable, double chosen)
+{
+    const fsel_ranked_t column = s->variables.columns[variable];
+    const size_t bins = count_bins(s, rows, count);
+    double *tops = test_doubles(bins), best = 0;
+    const fsel_bins_t *room = &s->grower.splitter.bins;
+    fsel_bins_gather(room, &s->grower.splitter.table, variable, rows, count);
+    for (size_t b = 0; b < bins; b++)
+        tops[b] = -(double)INFINITY;
+    for (size_t k = 0; k < count; k++)
+        tops[room->bin_of[k]] = fmax(tops[room->bin_of[k]], column.values[rows[k]]);
+    size_t border = 0;
+    for (size_t b = 0; b < bins; b++) {
+        tops[b] = b ? fmax(tops[b], tops[b - 1]) : tops[b];
+        const double own = purity(s, rows, count, column.values, tops[b]);
+        border = own > best ? b : border;
+        best = fmax(best, own);
+    }
+    expect(best <= chosen * (1 + 1e-12), "the border at %g is better", tops[border]);
+    for (size_t k = 0; best > 0 && k < count; k++) {
+        const double value = column.values[rows[k]];
+        if ((!border || value > tops[border - 1]) && value <= tops[border + 1] && k % (1 + count / 2000) == 0)
+            expect(purity(s, rows, count, column.values, value) <= chosen * (1 + 1e-12),
+                   "a cut at %g is better", value);
+    }
+}
+
 static void check_leaf(const scene_t *s, const uint32_t *rows, size_t count, double value)
 {
     side_t all = {0};
@@ -121,7 +167,11 @@ static void check_split(const scene_t *s, const uint32_t *rows, size_t count, fs
     }
     expect(below < above && node.value == (below + above) / 2, "%g is no midpoint", node.value);
     expect(s->outcome.classes || weight > 5, "a node of weight %g was split", weight);
-    expect_no_better_cut(s, rows, count, column, purity(s, rows, count, column, node.value));
+    const double chosen = purity(s, rows, count, column, node.value);
+    if (count_bins(s, rows, count))
+        expect_best_beside_best_border(s, rows, count, node.variable, chosen);
+    else
+        expect_no_better_cut(s, rows, count, column, chosen);
 }
 
 TEST_EACH(each_split_is_the_best_midpoint_of_its_column_and_each_leaf_the_mean_or_majority, LENGTH(shapes))
@@ -171,6 +221,58 @@ TEST(a_split_is_the_best_over_the_square_root_of_the_columns)
     fsel_pool_release(&s.pool);
 }
 
+/* The step is in one of the columns that will be drawn, and mostly inside a bin. */
+TEST_EACH(bins_find_a_step_exactly_among_any_number_of_columns, 2)
+{
+    scene_t s;
+    grow(&s, (shape_t){3000, _i ? 100 : 4, 0, false, false, false});
+    const size_t count = s.grower.ranges[0].count;
+    for (size_t turn = 0; turn < 10; turn++) {
+        fsel_random_t random = {turn}, same = random;
+        size_t column = 0;
+        for (size_t j = 0; j <= turn % s.grower.splitter.tries; j++)
+            column = fsel_random_below(&same, s.table.cols);
+        const double *values = column_of(&s.table, column), step = 0.45 * (double)turn - 2;
+        size_t left = 0;
+        for (size_t k = 0; k < count; k++)
+            left += values[s.grower.rows[k]] <= step;
+        for (size_t k = 0; k < count; k++)
+            s.grower.loads[k] =
+                (fsel_load_t){1, (values[s.grower.rows[k]] <= step) - (double)left / (double)count};
+        fsel_node_rows_t node = {.count = count, .loads = s.grower.loads, .weight = (double)count};
+        fsel_split_t split;
+        ck_assert_int_eq(fsel_split_find(&s.run, &s.grower.splitter, &random, &node, s.grower.rows, &split),
+                         FSEL_OK);
+        expect(split.column == column && split.left == left, "%zu rows of column %u go left", split.left,
+               split.column);
+    }
+    fsel_pool_release(&s.pool);
+}
+
+TEST(bins_rise_with_the_rank_and_span_at_most_an_eighth_of_their_distance_from_an_end)
+{
+    enum {
+        ROWS = 70001
+    };
+    fsel_pool_t pool = {0};
+    const fsel_bins_t bins = fsel_bins_make(ROWS, &pool);
+    uint32_t *rows = test_memory(ROWS, sizeof *rows);
+    for (uint32_t i = 0; i < ROWS; i++)
+        rows[i] = i;
+    const fsel_ranked_t column = {NULL, rows};
+    for (size_t count = 512; count <= ROWS; count += count / 3) {
+        fsel_bins_gather(&bins, &(fsel_forest_table_t){count, 1, &column, &column, 1}, 0, rows, count);
+        expect(bins.bin_of[count - 1] + 1 == fsel_bins_node(&bins, &(fsel_node_rows_t){.count = count}).count,
+               "the last of %zu rows is not in the last bin", count);
+        for (size_t k = 1, first = 0; k < count; k++) {
+            first = bins.bin_of[k] > bins.bin_of[k - 1] ? k : first;
+            expect(bins.bin_of[k] >= bins.bin_of[k - 1] && k - first <= fsel_min(first, count - 1 - k) / 8,
+                   "row %zu of %zu", k, count);
+        }
+    }
+    fsel_pool_release(&pool);
+}
+
 TEST(a_group_is_in_the_bag_or_out_of_it_whole)
 {
     scene_t s;
@@ -202,12 +304,12 @@ static double descend(const scene_t *s, size_t row, size_t shuffled, size_t perm
     return node.value;
 }
 
-static double error_with(const scene_t *s, size_t shuffled, const size_t *permutation)
+static double error_with(const scene_t *s, size_t shuffled, const fsel_oob_scorer_t *scorer)
 {
     double sum = 0, weight = 0;
-    for (size_t i = 0; i < s->tree.oob_count; i++) {
-        const size_t row = s->tree.oob_rows[i];
-        const double value = descend(s, row, shuffled, s->tree.oob_rows[permutation[i]]);
+    for (size_t i = 0; i < scorer->judged; i++) {
+        const size_t row = scorer->judged_rows[i];
+        const double value = descend(s, row, shuffled, scorer->judged_rows[scorer->permutation[i]]);
         sum += s->outcome.weights[row] * (s->outcome.classes ? value != (double)s->outcome.class_of[row]
                                                              : pow(value - s->outcome.y[row], 2));
         weight += s->outcome.weights[row];
@@ -219,17 +321,22 @@ TEST_EACH(detours_give_the_rise_in_error_that_shuffling_each_column_gives, LENGT
 {
     scene_t s;
     grow(&s, shapes[_i]);
-    fsel_oob_scorer_t scorer = fsel_oob_scorer_make(&s.outcome, s.variables.columns, s.table.cols, &s.pool);
+    fsel_oob_scorer_t scorer = fsel_oob_scorer_make(&s.outcome, &s.grower.splitter.table, &s.pool);
     double *increases = test_doubles(s.table.cols), *expected = test_doubles(s.table.cols);
     for (int pass = 0; pass < 2; pass++) /* the second finds the room as the first left it */
         ck_assert_int_eq(fsel_oob_score(&s.run, &scorer, &s.random, &s.tree), FSEL_OK);
     for (size_t i = 0; i < s.tree.oob_count; i++)
         expect(s.tree.predictions[i] == descend(&s, s.tree.oob_rows[i], SIZE_MAX, 0), "out-of-bag row %zu",
                i);
+    ck_assert_uint_eq(scorer.judged, fsel_min(s.tree.oob_count, 4096));
+    for (size_t i = 0; i < scorer.judged; i++)
+        expect(s.grower.weights[scorer.judged_rows[i]] == 0 &&
+                   (!i || scorer.judged_rows[i - 1] < scorer.judged_rows[i]),
+               "judged row %zu is in the bag, or repeated", i);
     for (size_t r = 0; r < s.tree.increases; r++)
         increases[s.tree.increase_list[r].column] = s.tree.increase_list[r].increase;
     for (size_t j = 0; j < s.table.cols; j++)
-        expected[j] = error_with(&s, j, scorer.permutation) - error_with(&s, SIZE_MAX, scorer.permutation);
+        expected[j] = error_with(&s, j, &scorer) - error_with(&s, SIZE_MAX, &scorer);
     expect_close(increases, expected, s.table.cols, 1e-10);
     fsel_pool_release(&s.pool);
 }

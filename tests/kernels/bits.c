@@ -109,13 +109,14 @@ static void gather_and_sort(const fsel_bit_kernels_t *table, size_t count, size_
         columns[l] = ranks[l];
         for (size_t i = 0; i < MOST_ROWS; i++) {
             ranks[l][i] = 0x3fffff - (uint32_t)fsel_random_below(&random, distinct);
-            rows[i] = (uint32_t)fsel_random_below(&random, MOST_ROWS);
+            rows[i] = (uint32_t)fsel_random_below(&random, MOST_ROWS / 2);
         }
     }
-    table->gather(count, rows, columns, 10, keys);
+    table->gather(count, rows, columns, 2, 10, keys);
     for (size_t k = 0; k < count; k++)
         for (size_t l = 0; l < FSEL_LANES; l++)
-            expect(keys[k].lane[l] == (size_t)ranks[l][rows[k]] * 1024 + k, "%s: key %zu", table->name, k);
+            expect(keys[k].lane[l] == (size_t)ranks[l][(size_t)rows[k] * 2] * 1024 + k, "%s: key %zu",
+                   table->name, k);
     table->sort(count, keys);
 }
 

@@ -65,9 +65,9 @@ typedef struct {
     const char *name;
     /* For each feature of the block, sums the terms of the cells of both tables. */
     void (*sum_cells)(const fsel_tables_t *tables, int64_t *of_masks, int64_t *of_unions);
-    /* keys[k].lane[l] = ranks[l][rows[k]] << shift | k */
-    void (*gather)(size_t count, const uint32_t *rows, const uint32_t *const *ranks, unsigned shift,
-                   fsel_keys_t *keys);
+    /* keys[k].lane[l] = ranks[l][rows[k] * stride] << shift | k */
+    void (*gather)(size_t count, const uint32_t *rows, const uint32_t *const *ranks, size_t stride,
+                   unsigned shift, fsel_keys_t *keys);
     /* Sorts each lane, rising. */
     void (*sort)(size_t count, fsel_keys_t *keys);
     /* The best cut between two ranks in the first `lanes` lanes, though all must hold sorted keys. Ties go

@@ -24,12 +24,12 @@ static void sum_cells(const fsel_tables_t *tables, int64_t *of_masks, int64_t *o
     }
 }
 
-static void gather(size_t count, const uint32_t *rows, const uint32_t *const *ranks, unsigned shift,
-                   fsel_keys_t *keys)
+static void gather(size_t count, const uint32_t *rows, const uint32_t *const *ranks, size_t stride,
+                   unsigned shift, fsel_keys_t *keys)
 {
     for (uint32_t k = 0; k < count; k++)
         for (size_t l = 0; l < FSEL_LANES; l++)
-            keys[k].lane[l] = ranks[l][rows[k]] << shift | k;
+            keys[k].lane[l] = ranks[l][rows[k] * stride] << shift | k;
 }
 
 /* Shell's sort. */

@@ -9,14 +9,14 @@ enum {
 };
 #define EACH_OF_RUN _Pragma("GCC unroll 8") for (size_t i = 0; i < RUN; i++)
 
-static void gather(size_t count, const uint32_t *rows, const uint32_t *const *ranks, unsigned shift,
-                   fsel_keys_t *keys)
+static void gather(size_t count, const uint32_t *rows, const uint32_t *const *ranks, size_t stride,
+                   unsigned shift, fsel_keys_t *keys)
 {
     typedef uint32_t half_t FSEL_VECTOR(16);
     const uint32_t *column[FSEL_LANES];
     memcpy(column, ranks, sizeof column);
     for (uint32_t k = 0; k < count; k++) {
-        const size_t row = rows[k];
+        const size_t row = rows[k] * stride;
         const half_t low =
             (half_t){column[0][row], column[1][row], column[2][row], column[3][row]} << shift | k;
         const half_t high =
