@@ -21,20 +21,17 @@ static void through_correction(const fsel_fitted_model_t *base, const fsel_adjus
             fsel_real(a->column_weights, r * a->front.reads + place);
 }
 
-/* `added` has a value per place. */
+/* `added` has room for two values per place. */
 static void through_front(const fsel_front_t *front, double *slopes, double *added)
 {
     const size_t first_gained = front->reads - front->gained;
+    double *factors = added + front->reads;
     memset(added, 0, front->reads * sizeof *added);
-    for (size_t segment = 0; segment < front->segments; segment++) {
-        for (size_t place = fsel_front_start(front, segment); place < fsel_front_start(front, segment + 1);
-             place++) {
-            double factors[FSEL_FRONT_TERMS];
-            for (size_t t = 0; t < FSEL_FRONT_TERMS; t++)
-                factors[t] = slopes[fsel_word(front->columns, place)] *
-                             fsel_front_factor(front, t, fsel_front_position(front, place));
-            fsel_front_spread(front, segment, place, factors, added);
-        }
+    for (size_t term = 0; term < FSEL_FRONT_TERMS; term++) {
+        for (size_t place = 0; place < fsel_front_start(front, front->segments); place++)
+            factors[place] = slopes[fsel_word(front->columns, place)] *
+                             fsel_front_factor(front, term, fsel_front_position(front, place));
+        fsel_front_spread(front, term, factors, added);
     }
     for (size_t place = first_gained; place < front->reads; place++)
         added[place] =
@@ -73,7 +70,7 @@ fsel_status_t fsel_write_equation(const fsel_run_t *run, const fsel_wrapping_t *
                                        fsel_mul_sat(base->cols, base->outputs));
     if (!old)
         return FSEL_OK;
-    double *slopes = fsel_pool_doubles(run->pool, base->cols, 2);
+    double *slopes = fsel_pool_doubles(run->pool, base->cols, 3);
     double *coefficients = fsel_pool_zeros(run->pool, wrapping->cols, base->outputs * sizeof *coefficients);
     if (!slopes || !coefficients)
         return fsel_no_memory(run, "the coefficients");

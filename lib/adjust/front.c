@@ -49,18 +49,24 @@ void fsel_front_differentiate(const fsel_front_t *front, const double *placed, d
     find_term(front, 1, placed, out);
 }
 
-void fsel_front_spread(const fsel_front_t *front, size_t segment, size_t place, const double *factors,
-                       double *placed)
+void fsel_front_spread(const fsel_front_t *front, size_t term, const double *factors, double *out)
 {
-    const size_t start = fsel_front_start(front, segment),
-                 length = fsel_front_start(front, segment + 1) - start;
-    const size_t window = start + fsel_window_start(length, FSEL_FRONT_WINDOW, place - start);
+    double filters[FSEL_FRONT_WINDOW][FSEL_FRONT_WINDOW]; /* by the place within the window */
     for (size_t k = 0; k < FSEL_FRONT_WINDOW; k++) {
         double unit[FSEL_FRONT_WINDOW] = {0}, terms[FSEL_FRONT_TERMS];
         unit[k] = 1;
-        fsel_front_terms(unit, FSEL_FRONT_WINDOW, place - window, terms);
-        for (size_t t = 0; t < FSEL_FRONT_TERMS; t++)
-            placed[window + k] += factors[t] * terms[t];
+        for (size_t within = 0; within < FSEL_FRONT_WINDOW; within++) {
+            fsel_front_terms(unit, FSEL_FRONT_WINDOW, within, terms);
+            filters[within][k] = terms[term];
+        }
+    }
+    for (size_t segment = 0; segment < front->segments; segment++) {
+        const size_t start = fsel_front_start(front, segment), end = fsel_front_start(front, segment + 1);
+        for (size_t place = start; place < end; place++) {
+            const size_t window = start + fsel_window_start(end - start, FSEL_FRONT_WINDOW, place - start);
+            for (size_t k = 0; k < FSEL_FRONT_WINDOW; k++)
+                out[window + k] += factors[place] * filters[place - window][k];
+        }
     }
 }
 

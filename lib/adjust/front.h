@@ -16,8 +16,8 @@ double *fsel_front_centred(const fsel_run_t *run, const fsel_front_t *front, siz
 /* The first derivative at each place of the segments. The other places are copied. */
 void fsel_front_differentiate(const fsel_front_t *front, const double *placed, double *out);
 
-/* The transpose of the terms at one place: adds the filter of each, times its factor, to `placed`. */
-void fsel_front_spread(const fsel_front_t *front, size_t segment, size_t place, const double *factors,
-                       double *placed);
+/* The transpose of one of the FSEL_FRONT_TERMS: adds its filter at each place of the segments, times that
+ * place's factor, to `out`. */
+void fsel_front_spread(const fsel_front_t *front, size_t term, const double *factors, double *out);
 
 #endif

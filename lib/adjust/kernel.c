@@ -85,32 +85,41 @@ static void weigh_features(const alarm_map_t *map, const double *features, doubl
 static void spread_row(const fsel_front_t *front, const double *row, double *weights)
 {
     const size_t places = fsel_front_start(front, front->segments);
-    for (size_t segment = 0; segment < front->segments; segment++)
-        for (size_t place = fsel_front_start(front, segment); place < fsel_front_start(front, segment + 1);
-             place++)
-            fsel_front_spread(front, segment, place, (const double[]){0, row[place], 0}, weights);
+    memset(weights, 0, places * sizeof *weights);
+    fsel_front_spread(front, 1, row, weights);
     memcpy(weights + places, row + places, (front->reads - places) * sizeof *row);
 }
 
-/* `slopes` has the rows' derivatives, and is overwritten. A stretch that is flat, as where the detector
- * saturates, is not blown up. */
-static void weigh_columns(const fsel_front_t *front, size_t count, double *slopes, double *squares,
-                          const fsel_standards_kernels_t *kernels)
+/* Divides each column by its sum of squares. A stretch that is flat, as where the detector saturates, is not
+ * blown up. */
+static void divide_by_squares(const fsel_front_t *front, size_t count, double *rows, double *squares)
 {
     const size_t width = front->reads, places = fsel_front_start(front, front->segments);
     double least = 0;
     memset(squares, 0, width * sizeof *squares);
     for (size_t at = 0; at < count * width; at++)
-        squares[at % width] += slopes[at] * slopes[at];
+        squares[at % width] += rows[at] * rows[at];
     for (size_t j = 0; j < places; j++)
         least += 1e-6 * squares[j] / (double)places;
-    for (size_t k = 0; k < count; k++) {
-        double *row = slopes + k * width, *plain = kernels->weights[FSEL_DERIVATIVE_VIEW] + k * width;
-        spread_row(front, row, plain);
-        memset(plain + places, 0, (width - places) * sizeof *plain);
+    for (double *row = rows; row < rows + count * width; row += width)
         for (size_t j = 0; j < width; j++)
             row[j] = squares[j] > 0 ? row[j] / (squares[j] + (j < places ? least : 0)) : 0;
-        spread_row(front, row, kernels->weights[FSEL_SCALED_VIEW] + k * width);
+}
+
+/* `spare` has room for one row. */
+static void weigh_derivative(const fsel_front_t *front, size_t order, size_t count, const double *x,
+                             double *weights, double *spare)
+{
+    const size_t width = front->reads;
+    memcpy(weights, x, count * width * sizeof *x);
+    for (size_t k = 0; k < order * count; k++) {
+        double *row = weights + k % count * width;
+        fsel_front_differentiate(front, memcpy(spare, row, width * sizeof *row), row);
+    }
+    divide_by_squares(front, count, weights, spare);
+    for (size_t k = 0; k < order * count; k++) {
+        double *row = weights + k % count * width;
+        spread_row(front, memcpy(spare, row, width * sizeof *row), row);
     }
 }
 
@@ -148,7 +157,6 @@ fsel_status_t fsel_standards_kernels(const fsel_run_t *run, const fsel_fitted_mo
     alarm_map_t map;
     const bool mapped = find_map(&base->sample.view, &map);
     const double *f = centre_rows(run, chosen, used, features), *x = centre_rows(run, chosen, reads, placed);
-    double *slopes = fsel_pool_doubles(run->pool, count, reads);
     double *spare = fsel_pool_doubles(run->pool, fsel_max(reads, used + 2 * map.projection.components), 1);
     for (size_t view = 0; view < FSEL_VIEWS; view++) {
         kernels->weights[view] =
@@ -163,9 +171,11 @@ fsel_status_t fsel_standards_kernels(const fsel_run_t *run, const fsel_fitted_mo
     for (size_t k = 0; k < count; k++) {
         if (mapped)
             weigh_features(&map, f + k * used, kernels->weights[FSEL_ALARM_VIEW] + k * used);
-        fsel_front_differentiate(front, x + k * reads, slopes + k * reads);
+        memcpy(kernels->weights[FSEL_PLAIN_VIEW] + k * reads, x + k * reads,
+               fsel_front_start(front, front->segments) * sizeof *x);
     }
-    weigh_columns(front, count, slopes, spare, kernels);
+    weigh_derivative(front, 1, count, x, kernels->weights[FSEL_SLOPE_VIEW], spare);
+    weigh_derivative(front, 2, count, x, kernels->weights[FSEL_CURVATURE_VIEW], spare);
     for (size_t view = 0; view < FSEL_VIEWS; view++)
         fill_kernel(count, view == FSEL_ALARM_VIEW ? used : reads, view == FSEL_ALARM_VIEW ? f : x,
                     kernels->weights[view], kernels->kernels[view]);

@@ -1,13 +1,14 @@
-/* What the correction behind the model may use: three linear views of a sample, each with its kernel. */
+/* What the correction behind the model may use: four linear views of a sample, each with its kernel. */
 #ifndef FSEL_ADJUST_KERNEL_H
 #define FSEL_ADJUST_KERNEL_H
 
 #include "adjust/standards.h"
 
 enum {
-    FSEL_ALARM_VIEW,      /* the scores and the residuals of the features' alarm, each over its limit */
-    FSEL_DERIVATIVE_VIEW, /* the spectrum's first derivative */
-    FSEL_SCALED_VIEW,     /* that derivative, and the columns outside the spectrum, each over its spread */
+    FSEL_ALARM_VIEW,     /* the scores and the residuals of the features' alarm, each over its limit */
+    FSEL_PLAIN_VIEW,     /* the spectrum as it is */
+    FSEL_SLOPE_VIEW,     /* its first derivative, and the columns outside it, each over its spread */
+    FSEL_CURVATURE_VIEW, /* the same with the second derivative */
     FSEL_VIEWS
 };
 

@@ -11,20 +11,23 @@
 
 #include <math.h>
 
-/* A process has one view, and one entry of each list. On an instrument where the model does badly, its output
- * is mostly noise, and the best slope is near 0. The slope's mean does not enter the covariance. */
+/* A process has the mean kernel of two views, which may be the same, and one entry of each list. On an
+ * instrument where the model does badly, its output is mostly noise, and the best slope is near 0. The
+ * slope's mean does not enter the covariance. */
 static const double slope_means[] = {1, 0.5, 0}, noises[] = {1 / 64.0, 1 / 16.0, 1 / 4.0, 1},
-                    amplitudes[] = {0.1, 1, 10, 100}, slope_variances[] = {0.01, 1};
+                    amplitudes[] = {0.1, 1, 10}, slope_variances[] = {0.01, 1};
 enum {
     MEANS = FSEL_LENGTH(slope_means),
-    PROCESSES =
-        MEANS * FSEL_LENGTH(noises) * FSEL_LENGTH(amplitudes) * FSEL_LENGTH(slope_variances) * FSEL_VIEWS
+    PAIRS = FSEL_VIEWS * (FSEL_VIEWS + 1) / 2,
+    PROCESSES = MEANS * FSEL_LENGTH(noises) * FSEL_LENGTH(amplitudes) * FSEL_LENGTH(slope_variances) * PAIRS
 };
 /* Of the outputs' variance. It keeps the covariances well conditioned where the gaps are next to nothing. */
 #define LEAST_SPREAD 1e-8
 /* On an instrument that looks unchanged, each process that corrects little but the bias starts with this many
  * times the others' weight. Otherwise a few noisy reference values would spoil a sound model. */
 #define TRUST 300
+/* The weight of the wider prior on the slope, which is for the rare instrument with quite another gain. */
+#define OTHER_GAIN 0.1
 
 typedef struct {
     const fsel_gaps_t *given;
@@ -40,7 +43,7 @@ typedef struct {
 
 typedef struct {
     double slope_mean, noise, amplitude, slope_variance;
-    size_t view;
+    size_t views[2];
 } prior_t;
 
 static double next_choice(size_t *number, const double *list, size_t length)
@@ -57,14 +60,17 @@ static prior_t prior_of(size_t process)
     prior.noise = next_choice(&process, noises, FSEL_LENGTH(noises));
     prior.amplitude = next_choice(&process, amplitudes, FSEL_LENGTH(amplitudes));
     prior.slope_variance = next_choice(&process, slope_variances, FSEL_LENGTH(slope_variances));
-    prior.view = process;
+    for (prior.views[0] = 0; process > prior.views[0];)
+        process -= ++prior.views[0];
+    prior.views[1] = process;
     return prior;
 }
 
 static double log_prior(const job_t *job, prior_t prior)
 {
-    const bool is_slight = prior.slope_mean == 1 && prior.slope_variance == slope_variances[0] &&
-                           prior.amplitude == amplitudes[0];
+    if (prior.slope_variance != slope_variances[0])
+        return log(OTHER_GAIN);
+    const bool is_slight = prior.slope_mean == 1 && prior.amplitude == amplitudes[0];
     return job->given->is_unchanged && is_slight ? log(TRUST) : 0;
 }
 
@@ -73,9 +79,10 @@ static fsel_status_t factor_covariance(const fsel_run_t *run, job_t *job, prior_
     const size_t count = job->count;
     for (size_t b = 0; b < count; b++) {
         double *column = job->factor.lower + b * (job->factor.ld + 1);
-        fsel_scale(count - b, prior.amplitude, job->given->views->kernels[prior.view] + b * (count + 1),
-                   column);
-        fsel_axpy(count - b, prior.slope_variance * job->outputs[b], job->outputs + b, column);
+        fsel_scale(count - b, prior.slope_variance * job->outputs[b], job->outputs + b, column);
+        for (size_t k = 0; k < 2; k++)
+            fsel_axpy(count - b, prior.amplitude / 2,
+                      job->given->views->kernels[prior.views[k]] + b * (count + 1), column);
         *column += fmax(prior.noise, job->least_noise) * job->given->noises[b];
     }
     return fsel_cholesky_factor(run, &job->factor, count, 0, FSEL_LEAST_PIVOT);
@@ -182,8 +189,9 @@ fsel_status_t fsel_correct_gaps(const fsel_run_t *run, const fsel_gaps_t *gaps, 
         const prior_t prior = prior_of(p);
         correction->slope += job.evidences[p] * (prior.slope_mean - 1 +
                                                  prior.slope_variance * fsel_dot(count, job.outputs, alpha));
-        fsel_axpy(count, job.evidences[p] * prior.amplitude * job.unit, alpha,
-                  correction->duals + prior.view * count);
+        for (size_t k = 0; k < 2; k++)
+            fsel_axpy(count, job.evidences[p] * prior.amplitude / 2 * job.unit, alpha,
+                      correction->duals + prior.views[k] * count);
     }
     return FSEL_OK;
 }

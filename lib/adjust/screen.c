@@ -10,9 +10,9 @@
 enum {
     MOST_SUSPECTS = 12
 };
-#define CHANCE 0.002  /* that any sound standard's error looks wrong */
-#define FAR_OUTSIDE 6 /* widened limits, past which a scan is wrong */
-#define ROUNDING 1e-6 /* of an output */
+#define CHANCE 0.002   /* that any sound standard's error looks wrong */
+#define FAR_OUTSIDE 15 /* widened limits, past which a scan is wrong */
+#define ROUNDING 1e-6  /* of an output */
 
 /* Logits have no interval; a whole unit of them may pass. */
 static double usual_error(const fsel_fitting_t *f, size_t i, size_t r)
@@ -40,12 +40,14 @@ static double measure_of(const fsel_fitting_t *f, size_t i)
     return largest;
 }
 
-/* Above 1 if a standard that the fit has not seen is wrong. */
+/* Above 1 if a standard that the fit has not seen is wrong. An unusual sample is predicted less well, and a
+ * sound one teaches the most, so its error counts for less. */
 static double excess_of(const fsel_fitting_t *f, size_t i)
 {
     const double tests = (double)(f->standards->count * f->base->outputs);
     const double limit = fsel_student_quantile(CHANCE / tests, (double)f->chosen.count - 1);
-    return fmax(error_of(f, i) / limit, sqrt(measure_of(f, i) / FAR_OUTSIDE));
+    const double measure = measure_of(f, i);
+    return fmax(error_of(f, i) / limit / sqrt(fmax(1, measure)), sqrt(measure / FAR_OUTSIDE));
 }
 
 static size_t worst_by(const fsel_fitting_t *f, double (*size_of)(const fsel_fitting_t *, size_t))

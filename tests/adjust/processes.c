@@ -20,13 +20,14 @@ typedef struct {
 
 typedef struct {
     double mean, variance, amplitude, noise;
-    size_t view;
+    size_t first, second; /* views */
 } prior_t;
 
 static long double covariance(const problem_t *p, prior_t prior, size_t a, size_t b)
 {
     return 1e6L + prior.variance * p->outputs[a] * p->outputs[b] +
-           prior.amplitude * p->kernels[prior.view][a + b * COUNT] +
+           prior.amplitude *
+               (p->kernels[prior.first][a + b * COUNT] + p->kernels[prior.second][a + b * COUNT]) / 2 +
            (a == b ? prior.noise * p->noises[a] : 0);
 }
 
@@ -57,14 +58,21 @@ static long double solve(const problem_t *p, prior_t prior, size_t left_out, lon
 static void average(const problem_t *p, size_t left_out, double *out)
 {
     long double sums[1 + COUNT * FSEL_VIEWS] = {0}, total = 0, alpha[COUNT];
-    for (size_t k = 0; k < (size_t)3 * 2 * 4 * 4 * FSEL_VIEWS; k++) {
-        const size_t amplitude = k / 6 % 4, noise = k / 24 % 4;
-        const prior_t prior = {(double)(k % 3) / 2, k / 3 % 2 ? 1 : 0.01,
+    for (size_t k = 0; k < (size_t)3 * 2 * 3 * 4 * FSEL_VIEWS * FSEL_VIEWS; k++) {
+        const size_t amplitude = k / 6 % 3, noise = k / 18 % 4;
+        const prior_t prior = {(double)(k % 3) / 2,
+                               k / 3 % 2 ? 1 : 0.01,
                                p->spread * pow(10, (double)amplitude - 1),
-                               fmax(p->spread / pow(4, (double)noise), p->least_noise), k / 96};
+                               fmax(p->spread / pow(4, (double)noise), p->least_noise),
+                               k / 72 % FSEL_VIEWS,
+                               k / 72 / FSEL_VIEWS};
+        if (prior.first > prior.second)
+            continue;
         const bool is_slight = prior.mean == 1 && prior.variance < 1 && amplitude == 0;
-        const long double evidence =
-            (p->is_unchanged && is_slight ? 300 : 1) * solve(p, prior, left_out, alpha);
+        const long double evidence = (p->is_unchanged && is_slight ? 300
+                                      : prior.variance < 1         ? 1
+                                                                   : 0.1) *
+                                     solve(p, prior, left_out, alpha);
         total += evidence;
         sums[0] +=
             evidence * (left_out == NOBODY ? prior.mean - 1
@@ -73,7 +81,8 @@ static void average(const problem_t *p, size_t left_out, double *out)
             sums[0] +=
                 evidence * alpha[a] *
                 (left_out == NOBODY ? prior.variance * p->outputs[a] : -covariance(p, prior, left_out, a));
-            sums[1 + a + prior.view * COUNT] += evidence * prior.amplitude * alpha[a];
+            sums[1 + a + prior.first * COUNT] += evidence * prior.amplitude / 2 * alpha[a];
+            sums[1 + a + prior.second * COUNT] += evidence * prior.amplitude / 2 * alpha[a];
         }
     }
     for (size_t k = 0; k < (left_out == NOBODY ? LENGTH(sums) : 1); k++)
@@ -104,7 +113,8 @@ TEST_EACH(processes_are_averaged_by_their_evidence, 3)
     if (sizeof(long double) == sizeof(double)) /* the plain way needs the digits */
         return;
     problem_t p = draw_problem((uint64_t)_i, (double[]){0, 0.2, 5}[_i]);
-    const fsel_standards_kernels_t views = {.kernels = {p.kernels[0], p.kernels[1], p.kernels[2]}};
+    const fsel_standards_kernels_t views = {
+        .kernels = {p.kernels[0], p.kernels[1], p.kernels[2], p.kernels[3]}};
     double duals[COUNT * FSEL_VIEWS], left_out[COUNT], plain[1 + COUNT * FSEL_VIEWS];
     fsel_correction_t correction = {0, duals, left_out};
     fsel_call_t call = {0};
