@@ -2,7 +2,7 @@
 
 #include "base/random.h"
 #include "base/sizes.h"
-#include "kernels/kernels.h"
+#include "kernels/products.h"
 
 #include <float.h>
 #include <math.h>
@@ -66,14 +66,17 @@ static void form(const fsel_factored_t *m, double *weighted, double *matrix, siz
     }
 }
 
-/* Here the matrix may also be A' alone, with no B. `middle` has room for a column of B. */
+/* Here the matrix may also be A alone, with no B. `middle` has room for a column of B. */
 static void multiply(const fsel_factored_t *m, const double *vector, double *middle, double *image)
 {
-    if (m->b)
-        fsel_ab(m->depth, 1, m->order, m->b, m->ld, vector, m->order, middle, m->depth, FSEL_SET);
+    if (!m->b) {
+        fsel_kernels()->symmetric(m->order, m->a, m->ld, vector, image);
+        return;
+    }
+    fsel_ab(m->depth, 1, m->order, m->b, m->ld, vector, m->order, middle, m->depth, FSEL_SET);
     if (m->weights)
         fsel_multiply(m->depth, m->weights, middle, middle);
-    fsel_atb(m->order, 1, m->depth, m->a, m->ld, m->b ? middle : vector, m->depth, image, m->order, FSEL_SET);
+    fsel_atb(m->order, 1, m->depth, m->a, m->ld, middle, m->depth, image, m->order, FSEL_SET);
 }
 
 /* @return false if the matrix is 0. */
@@ -238,11 +241,12 @@ static void correct_kept(const fsel_deflation_t *series, const fsel_factored_t *
     const size_t order = m->order, ld = fsel_padded(order);
     double *gap = scratch + ld; /* between two copies of c, so that one product adds both terms */
     multiply(m, series->last, scratch + 3 * ld, gap);
-    fsel_atb(order, 1, order, series->matrix, ld, series->last, ld, gap, ld, FSEL_SUBTRACT);
+    fsel_kernels()->symmetric(order, series->matrix, ld, series->last, scratch);
+    fsel_axpy(order, -1, scratch, gap);
     fsel_axpy(order, -fsel_dot(order, series->last, gap) / 2, series->last, gap);
     memcpy(scratch, series->last, order * sizeof *scratch);
     memcpy(gap + ld, series->last, order * sizeof *scratch);
-    fsel_abt(order, order, 2, scratch, ld, gap, ld, series->matrix, ld, FSEL_ADD);
+    fsel_upper_abt(&(fsel_product_t){order, order, 2, scratch, ld, gap, ld, series->matrix, ld, FSEL_ADD});
 }
 
 static bool is_eigenvector(const fsel_factored_t *m, const double *vector, double *scratch)

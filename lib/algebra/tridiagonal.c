@@ -5,7 +5,7 @@
 #include "algebra/tridiagonal.h"
 
 #include "base/sizes.h"
-#include "kernels/kernels.h"
+#include "kernels/products.h"
 
 #include <math.h>
 
@@ -40,7 +40,7 @@ static void put_off_reflection(pending_t *p, size_t count)
 {
     const size_t ld = p->ld;
     double *v = p->left + p->terms * ld, *w = v + ld, overlaps[TERMS];
-    fsel_atb(count, 1, count, p->a, p->lda, v, ld, w, ld, FSEL_SET);
+    fsel_kernels()->symmetric(count, p->a, p->lda, v, w);
     fsel_atb(p->terms, 1, count, p->right, ld, v, ld, overlaps, TERMS, FSEL_SET);
     fsel_ab(count, 1, p->terms, p->left, ld, overlaps, TERMS, w, ld, FSEL_SUBTRACT);
     fsel_axpy(count, -fsel_dot(count, w, v) / 2, v, w);
@@ -62,7 +62,7 @@ fsel_status_t fsel_tridiagonalise(const fsel_run_t *run, const fsel_tridiagonal_
             fsel_axpy(k, -fsel_dot(k, v, b + c * ldb), v, b + c * ldb);
         put_off_reflection(&p, k);
         if (p.terms == TERMS) {
-            fsel_abt(k, k, TERMS, p.left, ld, p.right, ld, a, lda, FSEL_SUBTRACT);
+            fsel_upper_abt(&(fsel_product_t){k, k, TERMS, p.left, ld, p.right, ld, a, lda, FSEL_SUBTRACT});
             p.terms = 0;
         }
         FSEL_TRY(fsel_run_pace(run, k, t->order * t->order));

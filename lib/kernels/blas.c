@@ -36,9 +36,17 @@ static void multiply_tile(const fsel_product_t *p, bool turn_a, bool turn_b, siz
                 p->c + i + j * p->ldc, leading(p->ldc, rows));
 }
 
+/* BLAS has no matrix whose columns overlap, such as one value repeated by a leading dimension of 0. */
+static bool suits_blas(size_t rows, size_t cols, size_t ld)
+{
+    return ld <= INT_MAX && (ld >= rows || cols <= 1);
+}
+
 bool fsel_blas_multiply(const fsel_product_t *p, bool turn_a, bool turn_b)
 {
-    if (p->lda > INT_MAX || p->ldb > INT_MAX || p->ldc > INT_MAX)
+    if (!(turn_a ? suits_blas(p->depth, p->rows, p->lda) : suits_blas(p->rows, p->depth, p->lda)) ||
+        !(turn_b ? suits_blas(p->cols, p->depth, p->ldb) : suits_blas(p->depth, p->cols, p->ldb)) ||
+        p->ldc > INT_MAX)
         return false;
     fsel_product_of_nothing(p);
     for (size_t k = 0; k < p->depth; k += TILE_DEPTH)

@@ -34,6 +34,10 @@ enum {
     FSEL_ROW_GRAIN = 96
 };
 
+enum {
+    FSEL_SYMMETRIC_BLOCK = 8
+};
+
 typedef struct {
     double mean, squares;
     double mean_correction; /* what rounding took from `mean` */
@@ -81,6 +85,9 @@ typedef struct {
                     fsel_profile_t p);
     /* Bit i says whether value - x[i] < bounds[i]. The count is a multiple of 16, and at most 64. */
     uint64_t (*below)(size_t count, double value, const double *x, const double *bounds);
+    /* out = A x, for a symmetric A. It reads only the upper half, and the whole of each block of
+     * FSEL_SYMMETRIC_BLOCK on the diagonal. */
+    void (*symmetric)(size_t order, const double *a, size_t ld, const double *x, double *out);
     fsel_multiply_t *ab;  /* A B */
     fsel_multiply_t *atb; /* A'B */
     fsel_multiply_t *abt; /* A B' */

@@ -55,6 +55,14 @@ static void profile(size_t count, const double *x, double centre, double factor,
     }
 }
 
+static void symmetric(size_t order, const double *a, size_t ld, const double *x, double *out)
+{
+    for (size_t j = 0; j < order; j++) {
+        out[j] = dot(j + 1, a + j * ld, x);
+        axpy(j, x[j], a + j * ld, out);
+    }
+}
+
 static uint64_t below(size_t count, double value, const double *x, const double *bounds)
 {
     uint64_t bits = 0;
@@ -165,8 +173,9 @@ static void blas_abt(const fsel_product_t *product)
 }
 
 const fsel_kernels_t fsel_kernels_plain = {
-    "plain", dot,     axpy,  scale, elementwise, largest, largest_quadratic, extent, centre, shift,
-    moments, profile, below, ab,    atb,         abt,     fsel_checksum,     32};
+    "plain", dot,   axpy,      scale, elementwise, largest, largest_quadratic, extent, centre, shift, moments,
+    profile, below, symmetric, ab,    atb,         abt,     fsel_checksum,     32};
 const fsel_kernels_t fsel_kernels_blas = {
-    "blas", dot,     axpy,    scale, elementwise, largest,  largest_quadratic, extent,        centre,
-    shift,  moments, profile, below, blas_ab,     blas_atb, blas_abt,          fsel_checksum, 32};
+    "blas",  dot,      axpy,     scale,         elementwise, largest, largest_quadratic,
+    extent,  centre,   shift,    moments,       profile,     below,   symmetric,
+    blas_ab, blas_atb, blas_abt, fsel_checksum, 32};

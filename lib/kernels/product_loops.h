@@ -6,6 +6,8 @@
 
 #include "kernels/vector_loops.h"
 
+#include <string.h>
+
 enum {
     TILE_ROWS = TILE_VECTORS * LANES,
     CROSS_ROWS = 4,
@@ -203,6 +205,45 @@ static void cross_block(const block_t *t, size_t rows, size_t cols)
 #undef TILE
         }
     }
+}
+
+/* A block of columns serves as columns above its place on the diagonal, and as rows down to its end. */
+FSEL_ALWAYS_INLINE void symmetric_block(size_t top, size_t width, const double *a, size_t ld, const double *x,
+                                        double *out)
+{
+    const double *columns[FSEL_SYMMETRIC_BLOCK];
+    vec_t sums[FSEL_SYMMETRIC_BLOCK] = {0};
+    double factors[FSEL_SYMMETRIC_BLOCK], totals[FSEL_SYMMETRIC_BLOCK];
+    UNROLLED for (size_t j = 0; j < FSEL_SYMMETRIC_BLOCK; j++)
+    {
+        columns[j] = a + (top + fsel_min(j, width - 1)) * ld;
+        factors[j] = j < width ? x[top + j] : 0;
+    }
+    for (size_t i = 0; i < top; i += LANES) {
+        const vec_t part = vec_load(x + i);
+        vec_t added[2] = {vec_load(out + i)};
+        UNROLLED for (size_t j = 0; j < FSEL_SYMMETRIC_BLOCK; j++)
+        {
+            const vec_t values = vec_load(columns[j] + i);
+            sums[j] = vec_fma(values, part, sums[j]);
+            added[j % 2] = vec_fma(values, vec_all(factors[j]), added[j % 2]);
+        }
+        vec_store(out + i, added[0] + added[1]);
+    }
+    for (size_t i = 0; i < width; i += LANES)
+        UNROLLED for (size_t j = 0; j < FSEL_SYMMETRIC_BLOCK; j++) sums[j] =
+            vec_fma(load_some(columns[j] + top + i, width - i), load_some(x + top + i, width - i), sums[j]);
+    UNROLLED for (size_t j = 0; j < FSEL_SYMMETRIC_BLOCK; j += 4) vec_sum_four(sums + j, totals + j);
+    memcpy(out + top, totals, width * sizeof *out);
+}
+
+static void symmetric(size_t order, const double *a, size_t ld, const double *x, double *out)
+{
+    size_t top = 0;
+    for (; top + FSEL_SYMMETRIC_BLOCK <= order; top += FSEL_SYMMETRIC_BLOCK)
+        symmetric_block(top, FSEL_SYMMETRIC_BLOCK, a, ld, x, out);
+    if (top < order)
+        symmetric_block(top, order - top, a, ld, x, out);
 }
 
 static void atb(const fsel_product_t *p)

@@ -44,3 +44,18 @@ fsel_status_t fsel_parallel_atb(const fsel_run_t *run, const fsel_product_t *pro
 {
     return multiply_in_pieces(run, product, fsel_kernels()->atb, product->lda);
 }
+
+void fsel_upper_abt(const fsel_product_t *product)
+{
+    enum {
+        PANEL = 3 * FSEL_SYMMETRIC_BLOCK
+    };
+    for (size_t first = 0; first < product->cols; first += PANEL) {
+        fsel_product_t panel = *product;
+        panel.cols = fsel_min(PANEL, product->cols - first);
+        panel.rows = first + panel.cols;
+        panel.b += first;
+        panel.c += first * panel.ldc;
+        fsel_kernels()->abt(&panel);
+    }
+}

@@ -11,6 +11,9 @@ fsel_status_t fsel_parallel_atb(const fsel_run_t *run, const fsel_product_t *pro
 /* A'B where that is symmetric: the lower half of C, and a little of the upper. */
 fsel_status_t fsel_lower_atb(const fsel_run_t *run, const fsel_product_t *product);
 
+/* A B' where that is symmetric: as much of C as the kernels' `symmetric` reads. */
+void fsel_upper_abt(const fsel_product_t *product);
+
 /* gram = X'X, which is cols x cols with a leading dimension of fsel_padded(cols). */
 fsel_status_t fsel_gram_of_columns(const fsel_run_t *run, size_t rows, size_t cols, const double *x,
                                    size_t ld, double *gram);

@@ -212,3 +212,34 @@ TEST(checksums_are_crc_32)
             expect(fast->checksum(77, bytes + size % 7, size) == fsel_checksum(77, bytes + size % 7, size),
                    "%s differs at %zu bytes", fast->name, size);
 }
+
+TEST(a_leading_dimension_of_zero_repeats_a_column)
+{
+    const double a[] = {1, 2, 3, 4, 5, 6}, b[] = {10, NAN, NAN}, expected[] = {90, 120};
+    EACH_FAST_TABLE (fast) {
+        double c[2];
+        fast->abt(&(fsel_product_t){2, 1, 3, a, 2, b, 0, c, 2, FSEL_SET});
+        expect_near(c, expected, 2, 0);
+    }
+}
+
+TEST(a_symmetric_product_needs_only_the_upper_half_and_the_diagonal_blocks)
+{
+    fsel_random_t random = {2};
+    for (size_t order = 0; order < 43; order++) {
+        double *a = random_values(order * order, &random), *actual = test_doubles(order),
+               *expected = test_doubles(order);
+        const double *x = random_values(order, &random);
+        for (size_t j = 0; j < order; j++) {
+            for (size_t i = 0; i < order; i++) {
+                const double value = i <= j ? a[i + j * order] : a[j + i * order];
+                expected[i] += value * x[j];
+                a[i + j * order] = i / FSEL_SYMMETRIC_BLOCK > j / FSEL_SYMMETRIC_BLOCK ? (double)NAN : value;
+            }
+        }
+        for (size_t index = 0; (fast = fsel_kernels_at(index)) != NULL; index++) {
+            fast->symmetric(order, a, order, x, actual);
+            expect_near(actual, expected, order, order);
+        }
+    }
+}
