@@ -1,5 +1,5 @@
-# Check is seldom to be had for another host, so a small runner stands in for it.
-if get_option('tests').enabled() and meson.is_cross_build()
+# Check is seldom to be had for another host, or built for MemorySanitizer, so a small runner stands in for it.
+if get_option('tests').enabled() and (meson.is_cross_build() or get_option('b_sanitize') == 'memory')
   check_dep = declare_dependency(include_directories: include_directories('support/bare'))
   runner = 'support/bare/runner.c'
 else
