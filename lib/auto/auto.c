@@ -90,7 +90,8 @@ static fsel_status_t fit(const fsel_run_t *run, const fsel_task_t *task, fsel_dr
 {
     if (fsel_option(task->options, FSEL_MAX_FEATURES) != FSEL_AUTO)
         return fsel_panel_method.fit(run, task, draft);
-    fsel_blend_t blend = {task, .most_curved = fsel_option_count(task->options, FSEL_CURVED, MOST_CURVED)};
+    fsel_blend_t blend = {task, .most_curved = fsel_option_count(task->options, FSEL_CURVED, MOST_CURVED),
+                          .most_training = fsel_gp_most_training(task)};
     const fsel_status_t status = fit_blend(run, &blend, draft);
     for (size_t i = 0; i < blend.pool_count; i++)
         fsel_pool_release(&blend.pools[i]);

@@ -39,7 +39,7 @@ typedef struct {
 
 typedef struct {
     const fsel_task_t *task;
-    size_t most_curved;
+    size_t most_curved, most_training;
     double independent_rows;
     fsel_folds_t folds;
     fsel_views_t views;

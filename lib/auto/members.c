@@ -112,11 +112,13 @@ static fsel_status_t open_family(const fsel_run_t *run, family_t *family, fsel_t
     const fsel_views_t *views = &family->blend->views;
     const fsel_auto_view_t *view = &views->list[family->view];
     table.x = view->x;
-    return fsel_gp_data_open(
-        run,
-        &(fsel_fold_t){
-            table, folds, fold, {table.x.cols, fsel_views_columns(views)}, &family->blend->task->strata},
-        view->scaled ? 0 : views->spectrum->count, &family->data);
+    return fsel_gp_data_open(run,
+                             &(fsel_fold_t){table,
+                                            folds,
+                                            fold,
+                                            {table.x.cols, fsel_views_columns(views)},
+                                            .strata = &family->blend->task->strata},
+                             view->scaled ? 0 : views->spectrum->count, &family->data);
 }
 
 static fsel_status_t fit_view(const fsel_run_t *run, void *context, size_t view)
@@ -147,11 +149,16 @@ static double independent_share(const fsel_blend_t *blend)
 }
 
 static fsel_status_t fit_tuned(const fsel_run_t *run, const fitting_t *fitting, size_t member,
-                               fsel_gp_data_t data)
+                               fsel_columns_t columns)
 {
     const family_t *family = fitting->family;
+    fsel_fold_t fold = family->data.centred.fold;
+    fold.columns = columns;
+    fold.most_training = family->blend->most_training;
+    fsel_gp_data_t data;
     fsel_gp_solve_t solve = {&data, fitting->target->outputs, .least_noise = 0};
     fsel_gp_t linear, gp;
+    FSEL_TRY(fsel_gp_data_open(run, &fold, 0, &data));
     FSEL_TRY(fsel_gp_data_multiply(run, &data));
     FSEL_TRY(fsel_gp_linear(run, &solve, family->pool, &linear));
     if (data.centred.cols)
@@ -159,23 +166,18 @@ static fsel_status_t fit_tuned(const fsel_run_t *run, const fitting_t *fitting, 
     return deliver(run, fitting, member, &data, data.centred.cols ? &gp : &linear);
 }
 
-/* The data of the columns in which a process has a slope. */
-static fsel_status_t open_columns_of(const fsel_run_t *run, const family_t *family, const fsel_gp_t *gp,
-                                     fsel_gp_data_t *data)
+/* Those in which a process has a slope. The list is NULL if there is no memory. */
+static fsel_columns_t columns_of(const family_t *family, const fsel_gp_t *gp)
 {
-    fsel_fold_t fold = family->data.centred.fold;
     size_t *columns = fsel_pool_take(family->pool, FSEL_MOST_STEPWISE, sizeof *columns), count = 0;
-    if (!columns)
-        return fsel_no_memory(run, "the chosen columns");
-    for (size_t j = 0; j < gp->cols; j++) {
+    for (size_t j = 0; columns && j < gp->cols; j++) {
         bool used = false;
         for (size_t r = 0; r < gp->outputs.count; r++)
             used |= gp->slopes[j + r * gp->cols] != 0;
         if (used)
             columns[count++] = fsel_centred_feature(&family->data.centred, j);
     }
-    fold.columns = (fsel_columns_t){count, columns};
-    return fsel_gp_data_open(run, &fold, 0, data);
+    return (fsel_columns_t){count, columns};
 }
 
 /* The members that learn from y in ways of their own, on the first view as it stands. */
@@ -187,15 +189,16 @@ static fsel_status_t fit_stepwise_and_tuned(const fsel_run_t *run, void *context
     fsel_gp_t stepwise;
     FSEL_TRY(fsel_stepwise(run, &family->data, fitting->target->outputs, independent_share(blend),
                            family->pool, &stepwise));
+    const fsel_columns_t chosen = columns_of(family, &stepwise);
+    if (!chosen.columns)
+        return fsel_no_memory(run, "the chosen columns");
     for (size_t m = 0; m < blend->members; m++) {
         const fsel_member_form_t form = blend->kinds[m].form;
-        fsel_gp_data_t data = family->data;
         if (form == FSEL_MEMBER_STEPWISE)
-            FSEL_TRY(deliver(run, fitting, m, &data, &stepwise));
-        if (form == FSEL_MEMBER_TUNED_STEPWISE)
-            FSEL_TRY(open_columns_of(run, family, &stepwise, &data));
+            FSEL_TRY(deliver(run, fitting, m, &family->data, &stepwise));
         if (form == FSEL_MEMBER_TUNED_STEPWISE || form == FSEL_MEMBER_TUNED)
-            FSEL_TRY(fit_tuned(run, fitting, m, data));
+            FSEL_TRY(fit_tuned(run, fitting, m,
+                               form == FSEL_MEMBER_TUNED ? family->data.centred.fold.columns : chosen));
     }
     return FSEL_OK;
 }

@@ -109,7 +109,8 @@ static fsel_status_t start_geometry(const fsel_run_t *run, const fsel_gp_data_t 
                                      true,
                                      by_rows,
                                      .scores = fsel_pool_doubles(run->pool, ld, dimensions),
-                                     .places = fsel_pool_doubles(run->pool, ld, dimensions)};
+                                     .places = fsel_pool_doubles(run->pool, ld, dimensions),
+                                     .features = {.pool = run->pool}};
     return pool->failed || run->pool->failed ? fsel_no_memory(run, "the distances") : FSEL_OK;
 }
 
@@ -178,17 +179,17 @@ static void keep_rest_of_slopes(const fsel_gp_geometry_t *geometry, fsel_gp_t *g
 }
 
 static fsel_status_t fit_by_rows(const fsel_run_t *run, fsel_gp_solve_t *solve,
-                                 const fsel_gp_geometry_t *geometry, fsel_gp_t *gp, double *sums)
+                                 const fsel_gp_geometry_t *geometry, fsel_gp_t *gp)
 {
     const fsel_centred_t *centred = &solve->data->centred;
     const fsel_gp_ridge_t *ridge = &solve->ridge;
     const size_t rows = centred->fitted;
     const fsel_matrix_t places = places_of_rows(centred, geometry);
-    FSEL_TRY(fsel_gp_solve_start(run, solve, rows, true));
+    double *sums = fsel_pool_doubles(run->pool, rows, 1);
+    FSEL_TRY(fsel_gp_solve_start(run, solve, rows, true)); /* which also sees that fail */
     FSEL_TRY(fill_shape(run, gp, &places, ridge->matrix, ridge->ld));
     for (size_t j = 0; j < rows; j++) {
         double *column = ridge->matrix + j * ridge->ld;
-
         if (centred->fold.table.weights) {
             fsel_multiply(rows, centred->sqrt_weight, column, column);
             fsel_scale(rows, centred->sqrt_weight[j], column, column);
@@ -291,29 +292,49 @@ static fsel_status_t make_features(const fsel_run_t *run, const fsel_gp_geometry
     return FSEL_OK;
 }
 
-static fsel_status_t fit_by_columns(const fsel_run_t *run, fsel_gp_solve_t *solve,
-                                    const fsel_gp_geometry_t *geometry, fsel_gp_t *gp, double *means)
+static fsel_status_t renew_features(const fsel_run_t *run, const fsel_gp_data_t *data,
+                                    fsel_gp_geometry_t *geometry, const fsel_gp_t *gp, size_t order)
 {
-    const fsel_gp_data_t *data = solve->data;
+    fsel_gp_features_t *features = &geometry->features;
+    const size_t points = gp->space->points;
+    if (features->grams && features->kernel.shape == gp->shape && features->kernel.rate == gp->rate &&
+        features->kernel.tilt == gp->tilt)
+        return FSEL_OK;
+    features->kernel = (fsel_gp_kernel_t){gp->shape, gp->rate, gp->tilt};
+    if (!features->f) {
+        features->factor = fsel_cholesky_make(points, features->pool);
+        features->upper = fsel_pool_doubles(features->pool, features->factor.ld, points);
+        features->means = fsel_pool_doubles(features->pool, points, 1);
+        features->f = fsel_pool_doubles(features->pool, data->centred.ld, order);
+    }
+    if (features->pool->failed)
+        return fsel_no_memory(run, "the kernel's features");
+    whitening_t whitening = {&data->centred, points, features->factor.ld, features->upper, features->f};
+    FSEL_TRY(whiten_points(run, gp, &features->factor, features->upper));
+    FSEL_TRY(make_features(FSEL_SPAN(run, 0, 0.5), geometry, gp, &whitening, features->means));
+    fsel_run_t lasting = *FSEL_SPAN(run, 0.5, 1);
+    lasting.pool = features->pool;
+    fsel_pool_drop(features->pool, features->grams);
+    return fsel_gp_grams(&lasting, data, order, features->f, &features->grams);
+}
+
+static fsel_status_t fit_by_columns(const fsel_run_t *run, fsel_gp_solve_t *solve,
+                                    fsel_gp_geometry_t *geometry, fsel_gp_t *gp)
+{
     const fsel_gp_ridge_t *ridge = &solve->ridge;
+    const fsel_gp_features_t *features = &geometry->features;
     const size_t points = gp->space->points, order = points + geometry->has_rest * gp->cols;
-    fsel_cholesky_t factor = fsel_cholesky_make(points, run->pool);
-    double *upper = fsel_pool_doubles(run->pool, factor.ld, points), *grams;
-    whitening_t whitening = {&data->centred, points, factor.ld, upper,
-                             fsel_pool_doubles(run->pool, data->centred.ld, order)};
     FSEL_TRY(fsel_gp_solve_start(run, solve, order, false));
-    FSEL_TRY(whiten_points(run, gp, &factor, upper));
-    FSEL_TRY(make_features(FSEL_SPAN(run, 0, 0.4), geometry, gp, &whitening, means));
-    FSEL_TRY(fsel_gp_grams(FSEL_SPAN(run, 0.4, 0.9), data, order, whitening.f, &grams));
-    FSEL_TRY(fsel_gp_solve_by_columns(run, solve, whitening.f, grams));
-    fsel_ab(points, ridge->outputs, points, upper, factor.ld, ridge->solution, ridge->ld, gp->weights, points,
-            FSEL_SET);
+    FSEL_TRY(renew_features(FSEL_SPAN(run, 0, 0.9), solve->data, geometry, gp, order));
+    FSEL_TRY(fsel_gp_solve_by_columns(run, solve, features->f, features->grams));
+    fsel_ab(points, ridge->outputs, points, features->upper, features->factor.ld, ridge->solution, ridge->ld,
+            gp->weights, points, FSEL_SET);
     for (size_t r = 0; r < ridge->outputs; r++) {
         double *weights = gp->weights + r * points;
         const double mean = fsel_sum(points, weights) / (double)points;
         for (size_t k = 0; k < points; k++)
             weights[k] -= mean;
-        gp->offsets[r] -= fsel_dot(points, means, weights);
+        gp->offsets[r] -= fsel_dot(points, features->means, weights);
         memcpy(gp->slopes + r * gp->cols, ridge->solution + points + r * ridge->ld,
                (order - points) * sizeof(double));
     }
@@ -321,25 +342,22 @@ static fsel_status_t fit_by_columns(const fsel_run_t *run, fsel_gp_solve_t *solv
     return FSEL_OK;
 }
 
-fsel_status_t fsel_gp_curved(const fsel_run_t *run, fsel_gp_solve_t *solve,
-                             const fsel_gp_geometry_t *geometry, fsel_gp_kernel_t kernel, fsel_pool_t *pool,
-                             fsel_gp_t *gp)
+fsel_status_t fsel_gp_curved(const fsel_run_t *run, fsel_gp_solve_t *solve, fsel_gp_geometry_t *geometry,
+                             fsel_gp_kernel_t kernel, fsel_pool_t *pool, fsel_gp_t *gp)
 {
     if (!geometry->space->dimensions) /* every column is constant */
         return fsel_gp_linear(run, solve, pool, gp);
-    const size_t points = geometry->space->points;
-    double *means = fsel_pool_doubles(run->pool, points, 1),
-           *weights = fsel_pool_doubles(pool, points, solve->outputs.count);
-    if (!means || !fsel_gp_make(solve->data, solve->outputs, pool, gp))
+    double *weights = fsel_pool_doubles(pool, geometry->space->points, solve->outputs.count);
+    if (!fsel_gp_make(solve->data, solve->outputs, pool, gp))
         return fsel_no_memory(run, "a Gaussian process");
     gp->space = geometry->space;
     gp->shape = kernel.shape;
     gp->rate = kernel.rate;
     gp->tilt = kernel.tilt;
     gp->weights = weights;
-    FSEL_TRY((geometry->by_rows ? fit_by_rows : fit_by_columns)(run, solve, geometry, gp, means));
+    FSEL_TRY(geometry->by_rows ? fit_by_rows(run, solve, geometry, gp)
+                               : fit_by_columns(run, solve, geometry, gp));
     gp->noise = solve->ridge.noise / solve->ridge.size;
     gp->raised = solve->raised;
-
     return FSEL_OK;
 }

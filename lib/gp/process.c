@@ -57,7 +57,7 @@ void fsel_gp_store(const fsel_gp_data_t *data, fsel_outputs_t outputs, size_t fi
     const fsel_centred_t *centred = &data->centred;
     for (size_t r = 0; r < outputs.count; r++)
         for (size_t i = 0; i < count; i++)
-            out[centred->source_row[first + i] + r * centred->rows] =
+            out[centred->source_row[first + i] + r * centred->fold.table.x.rows] =
                 centred->mean[centred->cols + outputs.first + r] +
                 weighted[i + r * count] / centred->sqrt_weight[first + i];
 }
@@ -111,7 +111,7 @@ fsel_status_t fsel_gp_predict_held_out(const fsel_run_t *run, const fsel_gp_data
         FSEL_TRY(add_curve(run, gp, &z, sqrt_weight, values));
     for (size_t r = 0; r < outputs; r++)
         for (size_t i = 0; i < rows; i++)
-            out[centred->source_row[first + i] + r * centred->rows] = values[i + r * rows];
+            out[centred->source_row[first + i] + r * centred->fold.table.x.rows] = values[i + r * rows];
     fsel_pool_drop(run->pool, values);
     return FSEL_OK;
 }

@@ -13,6 +13,9 @@ enum {
 /* The task's folds, merged where there are many rows. It refuses a task that has none. */
 fsel_status_t fsel_gp_folds(const fsel_run_t *run, const fsel_task_t *task, fsel_folds_t *folds);
 
+/* The training rows that suffice for a curved process that only predicts a fold. */
+size_t fsel_gp_most_training(const fsel_task_t *task);
+
 /* Each response over its unit, which is its sd unless it is constant or a class. */
 fsel_status_t fsel_gp_responses(const fsel_run_t *run, const fsel_task_t *task, fsel_matrix_t *y,
                                 double **units);

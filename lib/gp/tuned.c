@@ -27,7 +27,7 @@ fsel_status_t fsel_gp_tuned(const fsel_run_t *run, const fsel_gp_solve_t *solve,
     const fsel_gp_data_t *data = solve->data;
     const size_t rows = data->centred.fitted, stride = data->replicated ? (size_t)lround(1 / independent) : 1;
     size_t *sample = fsel_pool_take(run->pool, rows, sizeof *sample),
-           *seen = fsel_pool_zeros(run->pool, data->centred.rows, sizeof *seen);
+           *seen = fsel_pool_zeros(run->pool, data->centred.fold.table.x.rows, sizeof *seen);
     if (!sample || !seen)
         return fsel_no_memory(run, "a sample of the rows");
     const size_t count = sample_rows(&data->centred, stride, seen, sample);

@@ -99,6 +99,7 @@ static fsel_status_t state_problem(const fsel_run_t *run, const fsel_task_t *tas
     panel->problem = (fsel_panel_problem_t){
         task, .constraints = {kept, task->spectrum.axis, fsel_option(options, FSEL_MIN_GAP), 0}, .most = most,
         .curved = fsel_option(options, FSEL_CURVED) != 0};
+    panel->problem.most_training = panel->problem.curved ? fsel_gp_most_training(task) : 0;
     FSEL_TRY(fsel_effective_rows(run, task, &panel->problem.independent));
     panel->problem.independent /= (double)task->rows;
     FSEL_TRY(fsel_gp_folds(run, task, &panel->folds));

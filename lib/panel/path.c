@@ -30,6 +30,7 @@ fsel_status_t fsel_panel_path(const fsel_run_t *run, const fsel_panel_problem_t 
         path->noisy.table.x = noisy.table.x;
     }
     FSEL_TRY(fsel_gp_data_open(FSEL_SPAN(run, 0, 0), &path->fold, 0, &path->data));
+    path->fold.most_training = path->noisy.most_training = problem->most_training;
     FSEL_TRY(fsel_gp_data_multiply(FSEL_SPAN(run, 0, 0.1), &path->data));
     return fsel_panel_search(FSEL_SPAN(run, 0.1, 1), &path->data, &problem->constraints, problem->most,
                              &path->candidates);

@@ -12,6 +12,7 @@ typedef struct {
     fsel_matrix_t y;          /* each response over its unit */
     fsel_constraints_t constraints;
     size_t most;
+    size_t most_training; /* for the model of each size in a fold; 0 for all rows */
     bool curved;
     double independent; /* the share of the rows that count as independent */
 } fsel_panel_problem_t;

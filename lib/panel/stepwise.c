@@ -8,7 +8,6 @@
 
 /* The criterion favours overfitting once a set takes more than a quarter of the rows. */
 enum {
-
     ROWS_PER_COLUMN = 4
 };
 

@@ -80,17 +80,43 @@ void fsel_centred_rows(const fsel_centred_t *centred, size_t first, size_t count
     }
 }
 
+static size_t rows_left_out(const fsel_fold_t *fold)
+{
+    if (!fold->most_training || !fold->folds || fold->index == FSEL_ALL_ROWS)
+        return 0;
+    const size_t training = fold->table.x.rows - fsel_fold_size(fold->folds, fold->index);
+    return training - fsel_min(training, fold->most_training);
+}
+
+/* The sample has a row from each of equal stretches, at a random place, since a design may be periodic. */
+static void split_rows(fsel_centred_t *centred, size_t *rows)
+{
+    const fsel_fold_t *fold = &centred->fold;
+    const uint64_t training = fsel_fold_split(fold->folds, fold->index, rows),
+                   kept = training - rows_left_out(fold);
+    fsel_random_t random = {0};
+    centred->fitted = (size_t)kept;
+    if (kept == training)
+        return;
+    for (size_t k = 0; k < kept; k++) {
+        const size_t first = (size_t)(k * training / kept), end = (size_t)((k + 1) * training / kept);
+        rows[k] = rows[first + fsel_random_below(&random, end - first)];
+    }
+    memmove(rows + kept, rows + training, (centred->rows - centred->fitted) * sizeof *rows);
+}
+
 /* @return false if there is no memory. */
 static bool list_rows(fsel_centred_t *centred, fsel_pool_t *pool)
 {
     const fsel_fold_t *fold = &centred->fold;
     const size_t rows = centred->rows, *class_of = fold->strata ? fold->strata->class_of : NULL;
-    size_t *source_row = fsel_pool_take(pool, rows, (class_of ? 3 : 1) * sizeof *source_row);
+    size_t *source_row = fsel_pool_take(pool, fold->table.x.rows, (class_of ? 3 : 1) * sizeof *source_row);
     double *sqrt_weight = fsel_pool_doubles(pool, rows, 1);
     if (!source_row || !sqrt_weight)
         return false;
-    centred->fitted =
-        fold->index == FSEL_ALL_ROWS ? rows : fsel_fold_split(fold->folds, fold->index, source_row);
+    centred->fitted = rows;
+    if (fold->index != FSEL_ALL_ROWS)
+        split_rows(centred, source_row);
     for (size_t i = 0; i < rows; i++) {
         if (fold->index == FSEL_ALL_ROWS)
             source_row[i] = fold->folds ? fold->folds->order[i] : i;
@@ -112,7 +138,7 @@ static bool list_rows(fsel_centred_t *centred, fsel_pool_t *pool)
 fsel_status_t fsel_centre(const fsel_run_t *run, const fsel_fold_t *fold, fsel_centring_t centring,
                           fsel_pool_t *pool, fsel_centred_t *centred)
 {
-    const size_t rows = fold->table.x.rows,
+    const size_t rows = fold->table.x.rows - rows_left_out(fold),
                  cols = fold->columns.columns ? fold->columns.count : fold->table.x.cols;
     const size_t width = cols + fold->table.y.cols, ld = fsel_padded(rows);
     const bool kept = centring != FSEL_MOMENTS_ONLY, standardised = centring == FSEL_STANDARDISED;

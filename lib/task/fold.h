@@ -10,12 +10,13 @@ typedef struct {
     size_t index;                /* among `folds`, or FSEL_ALL_ROWS */
     fsel_columns_t columns;      /* those that are fitted */
     const fsel_strata_t *strata; /* optional */
+    size_t most_training; /* for fsel_centre(): a fold keeps a sample of so many training rows; 0 for all */
 } fsel_fold_t;
 
 /* For a final fit. */
 static inline fsel_fold_t fsel_all_rows(const fsel_task_t *task, fsel_columns_t columns)
 {
-    return (fsel_fold_t){task->table, NULL, FSEL_ALL_ROWS, columns, &task->strata};
+    return (fsel_fold_t){task->table, .index = FSEL_ALL_ROWS, .columns = columns, .strata = &task->strata};
 }
 
 /* With every column. `index` may be FSEL_ALL_ROWS. X is copied only if preparing it learns from the rows. */

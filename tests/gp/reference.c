@@ -183,7 +183,7 @@ fsel_gp_solve_t open_solve(const fsel_run_t *run, const table_t *table, const fs
                            size_t fold)
 {
     fsel_gp_data_t *data = test_memory(1, sizeof *data);
-    const fsel_fold_t rows = {inner_table(table), folds, fold, {table->cols, NULL}, NULL};
+    const fsel_fold_t rows = {inner_table(table), folds, fold, {table->cols, NULL}, .strata = NULL};
     expect_ok(fsel_gp_data_open(run, &rows, 0, data));
     expect_ok(fsel_gp_data_multiply(run, data));
     return (fsel_gp_solve_t){data,

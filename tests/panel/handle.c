@@ -177,3 +177,15 @@ TEST(it_needs_folds)
     expect_error(TRY_FIT(panel, &t, OPTIONS(FSEL_FOLDS, FSEL_NO_FOLDS), &error), FSEL_ERROR_ARGUMENT,
                  "FSEL_NO_FOLDS");
 }
+
+/* The rows are sorted by x, so a sample from one end would have to extrapolate. */
+TEST(on_a_tall_table_a_sample_of_each_folds_rows_gives_the_true_error)
+{
+    const table_t t = noise_table(21000, 1, 1, 11);
+    for (size_t i = 0; i < t.rows; i++) {
+        t.x[i] = 6 * (double)i / (double)t.rows;
+        t.y[i] = t.x[i] + sin(3 * t.x[i]) + 0.2 * t.y[i];
+    }
+    const fsel_model_t *model = FIT(panel, &t, OPTIONS(FSEL_FOLDS, 2));
+    ck_assert_double_eq_tol(result_of(model, FSEL_RESULT_PATH_ERRORS, 2)[1], 0.2, 0.004);
+}
