@@ -11,6 +11,12 @@ fsel_extent_t fsel_extent_without(size_t rows, const double *column, const bool 
  * 0 for a constant column, in which any other value is a rare feature. */
 double fsel_excess(fsel_extent_t others, double value);
 
+/* 1 above the extent, -1 below it, and otherwise 0. */
+static inline int fsel_side_beyond(fsel_extent_t others, double value)
+{
+    return (value > others.high) - (value < others.low);
+}
+
 /* Few rows show less of how far a tail goes, so their fence is moved out by this factor. */
 static inline double fsel_fence_margin(const fsel_task_t *task)
 {

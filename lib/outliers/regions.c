@@ -6,7 +6,6 @@
 
 /* Residuals are alike within this factor. */
 #define ALIKE 6
-#define CHANCE 0.05
 enum {
     MOST_PEERS = 6,
     END_ONE_IN = 5 /* an end of X holds at most this share of the rows */
@@ -97,9 +96,8 @@ static double chance_in_direction(const fsel_ridge_t *ridge, const peers_t *peer
     return chance_beyond(rows, scores, 1, border, count - 1);
 }
 
-fsel_status_t fsel_misses_with_neighbours(const fsel_run_t *run, const fsel_task_t *task,
-                                          const fsel_ridge_t *ridge, const double *y, const double *residuals,
-                                          size_t row, bool *together)
+fsel_status_t fsel_chance_of_region(const fsel_run_t *run, const fsel_task_t *task, const fsel_ridge_t *ridge,
+                                    const double *y, const double *residuals, size_t row, double *chance)
 {
     const peers_t peers = find_peers(task, y, residuals, row);
     double *scores = fsel_pool_doubles(run->pool, task->rows, 1), least = 1;
@@ -109,11 +107,11 @@ fsel_status_t fsel_misses_with_neighbours(const fsel_run_t *run, const fsel_task
         least = fmin(least, chance_in_direction(ridge, &peers, count, scores));
     fsel_pool_drop(run->pool, scores);
     for (size_t end = 0; end < 2 * task->cols && peers.count > 1; end++) {
-        const double chance =
+        const double own =
             chance_in_column(task->rows, fsel_column(&task->data.x, end / 2), end % 2 ? 1 : -1, &peers);
-        least = fmin(least, 2 * (double)task->cols * chance);
+        least = fmin(least, 2 * (double)task->cols * own);
         FSEL_TRY(fsel_run_pace(run, end, MOST_PEERS * task->rows));
     }
-    *together = least < CHANCE;
+    *chance = least;
     return FSEL_OK;
 }

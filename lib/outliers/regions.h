@@ -4,10 +4,10 @@
 
 #include "outliers/ridge.h"
 
-/* Whether a row, and those that miss most like it, lie further to one end of X than chance would put them.
+/* The chance that rows drawn at random would lie as far to one end of X as a row and those that miss most
+ * like it.
  * @param y, residuals  Of one response, per row. */
-fsel_status_t fsel_misses_with_neighbours(const fsel_run_t *run, const fsel_task_t *task,
-                                          const fsel_ridge_t *ridge, const double *y, const double *residuals,
-                                          size_t row, bool *together);
+fsel_status_t fsel_chance_of_region(const fsel_run_t *run, const fsel_task_t *task, const fsel_ridge_t *ridge,
+                                    const double *y, const double *residuals, size_t row, double *chance);
 
 #endif

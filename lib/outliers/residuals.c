@@ -5,6 +5,7 @@
 #include "outliers/cells.h"
 #include "outliers/regions.h"
 #include "outliers/scales.h"
+#include "outliers/standing.h"
 
 #include <float.h>
 #include <math.h>
@@ -14,6 +15,7 @@
 #define GROSS 6
 #define SUSPECT 4.5
 #define ON_THE_CURVE 3 /* within this, the curved scale clears a row */
+#define REPAIRED 2.5   /* within this, a moved decimal point or another sign would make y fit */
 /* A row has done harm if the others' error falls below this share without it. */
 #define HARM 0.7
 /* A row must miss by this many times the others' largest residual; by less where the probe fits well, and by
@@ -29,6 +31,13 @@
 #define STRAIGHT_EXCESS 0.55
 /* Any long tail may reach this many times the range of the other rows. */
 #define LEAST_REACH 3
+/* Keeping a mistake costs several times more accuracy than losing a real extreme. So X vouches only for a y
+ * within this excess, and for a region only below this chance; or below the second, if its rows miss alike.
+ */
+#define VOUCHED_EXCESS 4
+#define CHANCE 0.05
+#define CHANCE_IF_ALIKE 0.6
+#define ALIKE 2 /* the largest ratio of two such residuals */
 /* Of y's range: a smaller residual is the probe's own bias. */
 #define EXACT 1e-4
 /* A cell this far out explains its row's residual. */
@@ -36,6 +45,7 @@
 enum {
     WILD_ONE_IN = 10,
     TAIL_ONE_IN = 8,
+    PLATEAU_ONE_IN = 20,
     MOST_TRIALS = 3,
     MANY_SUSPECTS = 20, /* more than this foretell one another, if they are real */
     FEW_ROWS = 50       /* from here on, one wild row cannot hide by swelling the robust sd */
@@ -98,8 +108,8 @@ typedef struct {
     size_t index, column;                 /* of the task's y, and of the probe's */
     const double *y, *before, *residuals; /* held out: with the suspects in the fit, and without */
     fsel_extent_t extent;
-    double gross, largest; /* of the residuals */
-    size_t suspects;       /* the rows on trial that miss grossly */
+    double sd, gross, largest; /* of the residuals */
+    size_t suspects;           /* the rows on trial that miss grossly */
     bool is_harmed;
     double press, unexplained; /* the squared errors, and their share of y's squares */
     borders_t borders_before, borders;
@@ -136,7 +146,8 @@ static response_t measure_response(const trial_t *t, size_t index, size_t column
                     .residuals = t->after.robust + at};
     double before = 0, after = 0, squares = 0;
     r.extent = fsel_extent_without(n, r.y, t->skipped);
-    r.gross = fmax(GROSS * t->after.sd[column], EXACT * (r.extent.high - r.extent.low));
+    r.sd = t->after.sd[column];
+    r.gross = fmax(GROSS * r.sd, EXACT * (r.extent.high - r.extent.low));
     for (size_t i = 0; i < n; i++) {
         if (t->skipped[i])
             continue;
@@ -208,43 +219,110 @@ static bool is_real_extreme(const trial_t *t, const response_t *r, size_t row)
     return (is_far || r->unexplained > NO_FIT) && excess <= LONG_TAIL_EXCESS && is_in_reach(t, r, y);
 }
 
-/* @param curved  The same response on a scale that fits it better, or NULL. */
-static fsel_status_t is_explained(const fsel_run_t *run, const trial_t *t, const response_t *r,
-                                  const response_t *curved, size_t row, bool *explained)
+/* 0, -1, or all nines. */
+static bool is_sentinel(double y)
+{
+    const double digits = round(log10(fabs(y) + 1));
+    return y == -1 || fabs(y) == pow(10, digits) - 1;
+}
+
+static bool looks_mistyped(const response_t *r, size_t row)
+{
+    static const double repairs[] = {-1, 0.1, 10, 100, 1000};
+    const double y = r->y[row], predicted = y - r->residuals[row];
+    for (size_t k = 0; k < FSEL_LENGTH(repairs); k++)
+        if (fabs(repairs[k] * y - predicted) < REPAIRED * r->sd)
+            return true;
+    return false;
+}
+
+/* A response that saturates falls short of the line at its end, yet stays among the furthest. */
+static bool is_on_plateau(const trial_t *t, const response_t *r, size_t row)
+{
+    const size_t n = t->outliers->task->rows;
+    const double y = r->y[row], side = fsel_side_beyond(r->extent, y - r->residuals[row]);
+    size_t further = 0;
+    for (size_t i = 0; i < n; i++)
+        further += !t->skipped[i] && side * r->y[i] >= side * y;
+    return side * r->residuals[row] < 0 && further * PLATEAU_ONE_IN < n && !is_sentinel(y) &&
+           !looks_mistyped(r, row);
+}
+
+/* Several samples miss by about as much, and not all as a slip of the pen would. */
+static bool suspects_miss_alike(const trial_t *t, const response_t *r, size_t row)
+{
+    bool has_peer = false, all_mistyped = true;
+    for (size_t i = 0; i < t->outliers->task->rows; i++) {
+        if (!is_gross(t, r, i))
+            continue;
+        const double ratio = r->residuals[i] / r->residuals[row];
+        if (!(ratio < ALIKE && ratio * ALIKE > 1))
+            return false;
+        has_peer |= r->y[i] != r->y[row];
+        all_mistyped &= looks_mistyped(r, i);
+    }
+    return has_peer && !all_mistyped;
+}
+
+/* One response on both scales. */
+typedef struct {
+    response_t plain, curved;
+    bool is_curved; /* that scale fits it better */
+} both_scales_t;
+
+/* Where y is within its range, an extreme X is itself the likely mistake. */
+static fsel_status_t is_vouched_for(const fsel_run_t *run, const trial_t *t, const response_t *r,
+                                    const response_t *plain, size_t row, bool *vouched)
 {
     const fsel_task_t *task = t->outliers->task;
-    *explained = is_real_extreme(t, r, row) || fsel_has_rare_feature(task, t->skipped, row) ||
-                 (curved && fabs(curved->residuals[row]) < ON_THE_CURVE * t->after.sd[curved->column]);
-    if (*explained || r->suspects > MANY_SUSPECTS)
+    const double y = plain->y[row];
+    const int side = fsel_side_beyond(plain->extent, y);
+    const bool is_credible =
+        side * plain->residuals[row] > 0 && !is_sentinel(y) && fsel_excess(plain->extent, y) < VOUCHED_EXCESS;
+    double chance;
+    fsel_standing_t standing;
+    FSEL_TRY(fsel_chance_of_region(run, task, &t->ridge, r->y, r->residuals, row, &chance));
+    *vouched = chance < (is_credible && suspects_miss_alike(t, plain, row) ? CHANCE_IF_ALIKE : CHANCE);
+    if (*vouched || !is_credible)
         return FSEL_OK;
-    return fsel_misses_with_neighbours(run, task, &t->ridge, r->y, r->residuals, row, explained);
+    FSEL_TRY(fsel_find_standing(run, task, plain->y, t->skipped, row, &standing));
+    *vouched =
+        standing.is_apart || (!looks_mistyped(plain, row) && (standing.is_at_end || standing.lead == side));
+    return FSEL_OK;
+}
+
+static bool is_explained(const trial_t *t, const both_scales_t *both, const response_t *r, size_t row)
+{
+    const bool is_on_curve = both->is_curved && r == &both->plain &&
+                             fabs(both->curved.residuals[row]) < ON_THE_CURVE * both->curved.sd;
+    return is_on_curve || is_real_extreme(t, r, row) || is_on_plateau(t, &both->plain, row) ||
+           fsel_has_rare_feature(t->outliers->task, t->skipped, row);
 }
 
 /* A heavy tail leaves a wider gap when more rows are taken off it, and so does an unusual X. */
 static double needed_gap(const response_t *r, double excess, double inflation)
 {
-
     const double gap = r->unexplained <= GOOD_FIT ? GOOD_FIT_GAP : GAP;
     return (r->is_harmed || excess > 1 ? SMALL_GAP : gap * fmin(inflation, 2)) * sqrt((double)r->suspects);
 }
 
-static fsel_status_t judge_on_scale(const fsel_run_t *run, trial_t *t, const response_t *r,
-                                    const response_t *curved)
+static fsel_status_t judge_on_scale(const fsel_run_t *run, trial_t *t, const both_scales_t *both,
+                                    const response_t *r)
 {
     fsel_outliers_t *outliers = t->outliers;
     if (suspects_agree(t, r))
         return FSEL_OK;
     for (size_t i = 0; i < outliers->task->rows && t->count < most_wild(outliers->task); i++) {
-        bool explained = true;
-        if (is_gross(t, r, i))
-            FSEL_TRY(is_explained(run, t, r, curved, i, &explained));
-        if (explained)
+        if (!is_gross(t, r, i) || is_explained(t, both, r, i))
             continue;
         double inflation;
         FSEL_TRY(fsel_ridge_inflation(run, &t->ridge, i, r->column, &inflation));
         const double miss = fabs(r->residuals[i]);
         const double excess = fsel_excess(r->extent, r->y[i]);
-        if (miss <= needed_gap(r, excess, inflation) * r->largest)
+        bool is_spared = miss <= needed_gap(r, excess, inflation) * r->largest;
+        if (!is_spared && r->suspects <= MANY_SUSPECTS)
+            FSEL_TRY(is_vouched_for(run, t, r, &both->plain, i, &is_spared));
+        if (is_spared)
             continue;
         outliers->is_wild[t->found[t->count++] = i] = true;
         outliers->count++;
@@ -257,13 +335,13 @@ static fsel_status_t judge_on_scale(const fsel_run_t *run, trial_t *t, const res
 /* Where the curved scale fits better, it clears the end of the curve, and shows mistakes within the range. */
 static fsel_status_t judge_response(const fsel_run_t *run, trial_t *t, size_t index)
 {
-    const response_t plain = measure_response(t, index, index);
-    const response_t curved =
-        t->scales.curved[index] ? measure_response(t, index, t->scales.curved[index]) : plain;
-    if (!(curved.press < plain.press))
-        return judge_on_scale(run, t, &plain, NULL);
-    FSEL_TRY(judge_on_scale(run, t, &plain, &curved));
-    return judge_on_scale(run, t, &curved, NULL);
+    both_scales_t both = {.plain = measure_response(t, index, index)};
+    if (t->scales.curved[index]) {
+        both.curved = measure_response(t, index, t->scales.curved[index]);
+        both.is_curved = both.curved.press < both.plain.press;
+    }
+    FSEL_TRY(judge_on_scale(run, t, &both, &both.plain));
+    return both.is_curved ? judge_on_scale(run, t, &both, &both.curved) : FSEL_OK;
 }
 
 /* A response that is itself far out needs no other explanation. */

@@ -164,6 +164,61 @@ TEST_EACH(a_few_rows_past_a_threshold_are_seldom_lost, 3)
     ck_assert_uint_le(losing, 3);
 }
 
+/* Noise about 30, which follows the third column. */
+static table_t level_table(size_t rows, size_t cols, uint64_t seed)
+{
+    const table_t table = noise_table(rows, cols, 1, seed);
+    for (size_t i = 0; i < rows; i++)
+        table.y[i] = 30 + table.y[i] / 5 + column_of(&table, 2)[i];
+    return table;
+}
+
+static size_t largest_row(const table_t *table, size_t column, size_t except)
+{
+    size_t best = !except;
+    for (size_t i = 0; i < table->rows; i++)
+        best = i != except && column_of(table, column)[i] > column_of(table, column)[best] ? i : best;
+    return best;
+}
+
+/* One responder with a marker; the top of the column that y follows; two rows past a threshold. */
+TEST_EACH(extremes_that_x_singles_out_are_seldom_lost, 3)
+{
+    size_t losing = 0;
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        const table_t table = level_table(60, 60, seed);
+        const size_t first = largest_row(&table, _i == 1 ? 2 : 0, SIZE_MAX);
+        table.y[first] += 18;
+        table.x[first] += _i == 0 ? 4 : 0;
+        table.y[largest_row(&table, 0, first)] += _i == 2 ? 15 : 0;
+        losing += count_wild(&table) > 0;
+    }
+    ck_assert_uint_le(losing, 2);
+}
+
+TEST_EACH(x_does_not_vouch_for_a_slip_of_the_pen, 4)
+{
+    const table_t table = level_table(60, 10, 3);
+    const size_t row = largest_row(&table, 2, SIZE_MAX);
+    for (size_t i = 0; i < table.rows; i++)
+        table.y[i] = 10 * table.y[i] - 260;
+    table.y[row] = (const double[]){10 * table.y[row], -999, -table.y[row], 199}[_i];
+    ck_assert_uint_eq(count_wild(&table), _i < 3);
+}
+
+TEST(the_plateau_of_a_saturating_response_is_kept)
+{
+    size_t losing = 0;
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        const table_t table = noise_table(80, 4, 1, seed);
+        table.x[0] = 9;
+        for (size_t i = 0; i < table.rows; i++)
+            table.y[i] = 30 + table.y[i] / 20 + fmin(table.x[i], 2.5);
+        losing += count_wild(&table) > 0;
+    }
+    ck_assert_uint_le(losing, 1);
+}
+
 TEST(three_mistakes_in_forty_rows_are_each_named)
 {
     const table_t all = fat_table(), table = first_rows(&all, 20, 40);
