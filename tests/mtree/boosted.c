@@ -21,11 +21,19 @@ TEST_EACH(a_members_errors_are_what_its_stored_trees_leave, FSEL_BOOST_MEMBERS)
     expect_ok(fsel_blocked_make(&run, &centred, 0, &base, &task, run.pool, &blocked, errors));
     member.errors = errors[_i];
     memcpy(left, member.errors, t.rows * sizeof *left);
+    const size_t slots = blocked.features + blocked.derived;
+    size_t *offsets = test_memory(slots, sizeof *offsets);
+    double *values = test_doubles(slots * t.rows);
+    for (size_t slot = 0; slot < slots; slot++) {
+        offsets[slot] = slot * t.rows;
+        for (size_t i = 0; i < t.rows; i++)
+            values[i + slot * t.rows] =
+                blocked.origins[slot] + (double)fsel_slot_values(&blocked, slot)[i * FSEL_SCAN_BLOCK];
+    }
     expect_ok(fsel_boost_grow(&run, &blocked, 12, &member, &builder, NULL));
     for (size_t tree = 0; tree < 12; tree++)
         for (size_t i = 0; i < t.rows; i++)
-            left[i] -=
-                fsel_builder_value(&builder, tree, blocked.values + i * FSEL_SCAN_BLOCK, blocked.offsets);
+            left[i] -= fsel_builder_value(&builder, tree, values + i, offsets);
     expect_close(member.errors, left, t.rows, 1e-11);
 }
 

@@ -1,4 +1,5 @@
-/* What the instruction sets share. Each one's file defines LANES, and includes this. */
+/* What the instruction sets share. Each one's file defines LANES, the floats in a vector, and includes this.
+ */
 #ifndef FSEL_KERNELS_SCAN_LOOP_H
 #define FSEL_KERNELS_SCAN_LOOP_H
 
@@ -7,14 +8,19 @@
 
 #include <string.h>
 
-typedef double vec_t FSEL_VECTOR(LANES * sizeof(double));
-typedef int64_t mask_t FSEL_VECTOR(LANES * sizeof(double));
+typedef float vec_t FSEL_VECTOR(LANES * sizeof(float));
+typedef int32_t mask_t FSEL_VECTOR(LANES * sizeof(float));
 
+enum {
+    ROWS_AHEAD = 96
+};
+
+/* With x measured from the cut, so that a narrow node loses no digits. */
 typedef struct {
     vec_t rows, x, xx, e, xe;
 } line_t;
 
-static inline vec_t load(const double *values)
+static inline vec_t load(const float *values)
 {
     vec_t vector;
     memcpy(&vector, values, sizeof vector);
@@ -29,24 +35,28 @@ static inline vec_t where(mask_t mask, vec_t values)
 static inline vec_t line_gain(line_t line)
 {
     const vec_t share = 1 / line.rows, covariance = line.xe - line.x * line.e * share;
+    const vec_t squares = line.xx - line.x * line.x * share;
     return line.e * line.e * share +
-           covariance * covariance / (line.xx - line.x * line.x * share + FSEL_SCAN_RIDGE);
+           covariance * covariance / (where(squares > 0, squares) + FSEL_SCAN_RIDGE);
 }
 
-static void scan(const fsel_scan_rows_t *node, const double *block, fsel_scan_cuts_t *cuts)
+static void scan(const fsel_scan_rows_t *node, const float *block, fsel_scan_cuts_t *cuts)
 {
-    const vec_t zero = {0}, one = zero + 1, least = zero + FSEL_SCAN_LEAST_SIDE;
+    const vec_t zero = {0}, one = zero + 1;
+    /* A large node's rows have gaps, so the processor cannot guess the next. */
+    const size_t fetched = node->count > FSEL_CACHED_ROWS ? node->count - ROWS_AHEAD : 0;
     for (size_t lane = 0; lane < cuts->lanes; lane += LANES) {
         const vec_t cut = load(cuts->cuts + lane);
         line_t high = {0}, low = {0};
+        mask_t high_rows = {0};
         for (size_t i = 0; i < node->count; i++) {
-            fsel_fetch_ahead(block, node->rows, i, node->count);
-            const vec_t x = load(block + lane + (size_t)node->rows[i] * FSEL_SCAN_BLOCK);
-            const mask_t above = (mask_t)(x > cut);
-            const vec_t is_high = where(above, one), x_high = where(above, x), x_low = x - x_high;
-            const double e = node->errors[i];
-            high.rows += is_high;
-            high.e += is_high * e;
+            if (i < fetched)
+                fsel_prefetch_near(block + (size_t)node->rows[i + ROWS_AHEAD] * FSEL_SCAN_BLOCK);
+            const vec_t x = load(block + lane + (size_t)node->rows[i] * FSEL_SCAN_BLOCK) - cut;
+            const mask_t above = x > 0;
+            const vec_t e = node->errors[i] - zero, x_high = where(above, x), x_low = x - x_high;
+            high_rows -= above;
+            high.e += where(above, e);
             high.x += x_high;
             high.xx += x_high * x;
             high.xe += x_high * e;
@@ -54,13 +64,17 @@ static void scan(const fsel_scan_rows_t *node, const double *block, fsel_scan_cu
             low.xx += x_low * x;
             low.xe += x_low * e;
         }
-        low.rows = (double)node->count - high.rows;
+        for (size_t l = 0; l < LANES; l++)
+            high.rows[l] = (float)high_rows[l];
+        memcpy(cuts->above + lane, &high_rows, sizeof high_rows);
+        low.rows = (float)node->count - high.rows;
         low.e = node->error_sum - high.e;
-        memcpy(cuts->above + lane, &high.rows, sizeof(vec_t));
-        const mask_t allowed = (mask_t)(low.rows >= least) & (mask_t)(high.rows >= least);
+        const mask_t allowed =
+            (low.rows >= (float)FSEL_SCAN_LEAST_SIDE) & (high.rows >= (float)FSEL_SCAN_LEAST_SIDE);
         low.rows += where(~allowed, one); /* a host may trap a division by 0 */
         high.rows += where(~allowed, one);
-        const vec_t gains = where(allowed, line_gain(low) + line_gain(high));
+        const vec_t gains =
+            where(allowed, line_gain(low) + line_gain(high)) + where(~allowed, one * FSEL_SCAN_REFUSED);
         memcpy(cuts->gains + lane, &gains, sizeof gains);
     }
 }

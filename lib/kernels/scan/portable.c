@@ -1,4 +1,4 @@
-#define LANES 2
+#define LANES 4
 #include "kernels/scan/loop.h"
 
 static void deal(const fsel_deal_t *d)

@@ -14,30 +14,23 @@ enum {
     FSEL_SCAN_LEAST_SIDE = 5
 };
 /* On the slopes of standardised variables. */
-#define FSEL_SCAN_RIDGE 1.0
+#define FSEL_SCAN_RIDGE 1
+/* The gain of a cut that leaves a side too few rows. */
+#define FSEL_SCAN_REFUSED (-1.0F)
 
 typedef struct {
     size_t count;
     const uint32_t *rows;
-    const double *errors; /* in the order of `rows` */
-    double error_sum;
+    const float *errors; /* in the order of `rows` */
+    float error_sum;
 } fsel_scan_rows_t;
 
 typedef struct {
     size_t lanes; /* those that are wanted; the others need not be written */
-    double cuts[FSEL_SCAN_BLOCK];
-    double above[FSEL_SCAN_BLOCK]; /* how many rows are above the cut */
-    /* The squared errors that a line on each side explains; 0 if a side has too few rows. */
-    double gains[FSEL_SCAN_BLOCK];
+    float cuts[FSEL_SCAN_BLOCK];
+    uint32_t above[FSEL_SCAN_BLOCK]; /* how many rows are above the cut */
+    float gains[FSEL_SCAN_BLOCK];    /* the squared errors that a line on each side explains */
 } fsel_scan_cuts_t;
-
-/* For turn `i` of a loop over a node's rows. They have gaps, so the processor cannot guess the next. */
-static inline void fsel_fetch_ahead(const double *block, const uint32_t *rows, size_t i, size_t count)
-{
-    const size_t ahead = i + 96;
-    if (count > FSEL_CACHED_ROWS && ahead < count)
-        fsel_prefetch_near(block + (size_t)rows[ahead] * FSEL_SCAN_BLOCK);
-}
 
 /* What a node holds for each of its rows. */
 typedef struct {
@@ -55,7 +48,7 @@ typedef struct {
 
 typedef struct {
     /* `block` has FSEL_SCAN_BLOCK values for each row. It reads `lanes` and `cuts`, and writes the rest. */
-    void (*scan)(const fsel_scan_rows_t *node, const double *block, fsel_scan_cuts_t *cuts);
+    void (*scan)(const fsel_scan_rows_t *node, const float *block, fsel_scan_cuts_t *cuts);
     /* Copies the rows in order, but with those above the cut last. */
     void (*deal)(const fsel_deal_t *deal);
 } fsel_scan_kernels_t;

@@ -13,9 +13,12 @@ static fsel_range_t fill_slot(const fsel_blocked_t *blocked, size_t slot, size_t
                               const double *column)
 {
     const fsel_range_t range = fsel_range_of(column, blocked->fitted);
-    double *values = blocked->values + blocked->offsets[slot];
+    const double first = column[0], middle = column[blocked->fitted / 2], last = column[blocked->fitted - 1];
+    const double origin = blocked->origins[slot] =
+        fsel_clamp(middle, first < last ? (fsel_range_t){first, last} : (fsel_range_t){last, first});
+    float *values = fsel_slot_values(blocked, slot);
     for (size_t i = 0; i < blocked->rows; i++)
-        values[i * FSEL_SCAN_BLOCK] = fsel_clamp(column[i], range);
+        values[i * FSEL_SCAN_BLOCK] = (float)(fsel_clamp(column[i], range) - origin);
     blocked->variables[slot] = variable;
     return range;
 }
@@ -23,14 +26,12 @@ static fsel_range_t fill_slot(const fsel_blocked_t *blocked, size_t slot, size_t
 static fsel_status_t fill_slots(const fsel_run_t *run, const fsel_centred_t *centred, const double *derived,
                                 const size_t *order, const fsel_blocked_t *blocked)
 {
-    for (size_t slot = 0; slot < blocked->blocks * FSEL_SCAN_BLOCK; slot++)
-        blocked->offsets[slot] =
-            slot / FSEL_SCAN_BLOCK * blocked->rows * FSEL_SCAN_BLOCK + slot % FSEL_SCAN_BLOCK;
     for (size_t d = 0; d < blocked->derived; d++) {
-        blocked->ranges[d] = fill_slot(blocked, d, centred->cols + d, derived + d * blocked->rows);
+        blocked->ranges[d] =
+            fill_slot(blocked, blocked->features + d, centred->cols + d, derived + d * blocked->rows);
         FSEL_TRY(fsel_run_pace(run, d, 4 * blocked->rows));
     }
-    for (size_t k = 0, slot = blocked->first_feature_block * FSEL_SCAN_BLOCK; k < centred->cols; k++) {
+    for (size_t k = 0, slot = 0; k < centred->cols; k++) {
         if (centred->sd[order[k]] > 0)
             fill_slot(blocked, slot++, order[k], fsel_centred_column(centred, order[k]));
         FSEL_TRY(fsel_run_pace(run, k, 4 * blocked->rows));
@@ -45,15 +46,14 @@ fsel_status_t fsel_blocked_make(const fsel_run_t *run, const fsel_centred_t *cen
     *blocked = (fsel_blocked_t){.rows = centred->rows,
                                 .fitted = centred->fitted,
                                 .scores = base->projection.components,
-                                .derived = base->derived,
-                                .first_feature_block = fsel_div_ceil(base->derived, FSEL_SCAN_BLOCK)};
+                                .derived = base->derived};
     for (size_t j = 0; j < centred->cols; j++)
         blocked->features += centred->sd[j] > 0;
-    blocked->blocks = blocked->first_feature_block + fsel_div_ceil(blocked->features, FSEL_SCAN_BLOCK);
+    blocked->blocks = fsel_div_ceil(blocked->features + blocked->derived, FSEL_SCAN_BLOCK);
     const size_t slots = blocked->blocks * FSEL_SCAN_BLOCK;
     /* A spare slot is all 0, which no cut divides. */
-    blocked->values = fsel_pool_zeros(pool, fsel_mul_sat(centred->rows, slots), sizeof(double));
-    blocked->offsets = fsel_pool_take(pool, slots, sizeof(size_t));
+    blocked->values = fsel_pool_zeros(pool, fsel_mul_sat(centred->rows, slots), sizeof(float));
+    blocked->origins = fsel_pool_doubles(pool, slots, 1);
     blocked->variables = fsel_pool_zeros(pool, slots, sizeof(size_t));
     blocked->ranges = fsel_pool_take(pool, base->derived, sizeof(fsel_range_t));
     size_t *order = fsel_pool_take(pool, centred->cols, sizeof *order);

@@ -46,7 +46,7 @@ static bool append_trees(response_trees_t *own, const fsel_base_t *base, fsel_en
 {
     const fsel_blocked_t *blocked = &own->blocked;
     for (size_t d = 0; own->chosen->trees[FSEL_ON_PLS] && d < blocked->derived; d++) {
-        blocked->variables[d] = ensemble->ranges.count;
+        blocked->variables[blocked->features + d] = ensemble->ranges.count;
         if (!fsel_ensemble_derive(ensemble, base->combinations + d * ensemble->centred.cols,
                                   blocked->ranges[d]))
             return false;

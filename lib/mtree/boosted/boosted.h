@@ -45,18 +45,25 @@ fsel_status_t fsel_base_fit(const fsel_run_t *run, const fsel_centred_t *centred
                             const fsel_boost_parameters_t *chosen, fsel_pool_t *pool, fsel_base_t *base);
 
 /* What trees may cut and regress on: a fold's rows, clamped, in blocks of FSEL_SCAN_BLOCK variables. The
- * base's derived variables come first. The features that vary follow from a new block on, in a random order.
- */
+ * features that vary come first, in a random order, and the base's derived variables follow.
+ * Single precision halves the time of a scan. Each variable is measured from a typical value of its own, so
+ * that the rest of a column keeps its digits beside a far outlier. */
 typedef struct {
     size_t rows, fitted;
-    size_t scores, derived, features;
-    size_t first_feature_block, blocks;
-    double *values;
+    size_t scores, derived, features, blocks;
+    float *values;
     /* A variable is known by its slot. These are per slot: */
-    size_t *offsets;      /* row i has its value at values[offsets[slot] + i * FSEL_SCAN_BLOCK] */
+    double *origins;
     size_t *variables;    /* the column of the fold; for a derived one, its number plus the fold's columns */
     fsel_range_t *ranges; /* per derived variable */
 } fsel_blocked_t;
+
+/* Row i has its value at i * FSEL_SCAN_BLOCK. */
+static inline float *fsel_slot_values(const fsel_blocked_t *blocked, size_t slot)
+{
+    return blocked->values + slot / FSEL_SCAN_BLOCK * blocked->rows * FSEL_SCAN_BLOCK +
+           slot % FSEL_SCAN_BLOCK;
+}
 
 /* `errors` receives what each member has to explain at its start, for all rows. It may be NULL. */
 fsel_status_t fsel_blocked_make(const fsel_run_t *run, const fsel_centred_t *centred, size_t response,
