@@ -27,7 +27,7 @@ void fsel_cholesky_forward(const fsel_cholesky_t *factor, size_t cols, double *b
 void fsel_cholesky_backward(const fsel_cholesky_t *factor, size_t cols, double *b, size_t ldb);
 void fsel_cholesky_solve(const fsel_cholesky_t *factor, size_t cols, double *b, size_t ldb);
 
-/* Writes the diagonal of (L L')^-1. */
+/* Writes the diagonal of (L L')^-1, without the room for a whole inverse that the next two calls need. */
 fsel_status_t fsel_cholesky_inverse_diagonal(const fsel_run_t *run, const fsel_cholesky_t *factor,
                                              double *diagonal);
 

@@ -23,7 +23,7 @@ static fsel_status_t make_targets(const fsel_run_t *run, fsel_blend_t *blend)
     if (run->pool->failed)
         return fsel_no_memory(run, "the responses");
     blend->table.weights = task->table.weights;
-    FSEL_TRY(fsel_gp_responses(run, task, &blend->table.y, &units));
+    FSEL_TRY(fsel_scale_responses(run, task, &blend->table.y, &units));
     for (size_t r = 0; r < task->outputs; r++) {
         const fsel_response_moments_t moments = fsel_response_moments(task, r);
         blend->means[r] = moments.mean / units[r];

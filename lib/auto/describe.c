@@ -57,7 +57,6 @@ static void describe(const fsel_blend_t *blend, const fsel_target_t *target, con
     bool holds_rows = false;
     for (size_t k = 0; k < blend->members && target->shares[order[k]] > 0; k++) {
         const size_t percent = (size_t)(100 * target->shares[order[k]] + 0.5);
-
         fsel_buffer_put_count(text, percent);
         fsel_buffer_put(text, "% ");
         put_member(blend, &blend->kinds[order[k]], text);

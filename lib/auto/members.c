@@ -9,6 +9,7 @@
 #include "gp/tuned.h"
 #include "mtree/method.h"
 #include "panel/stepwise.h"
+#include "task/losses.h"
 
 enum {
     /* The principal directions in which a member may curve. */
@@ -223,18 +224,14 @@ static fsel_status_t fit_learning_members(const fsel_run_t *run, void *context, 
     return fit_family(FSEL_SPAN(run, 0.7, 1), &family, target, 1);
 }
 
-static void hold_out_mean(const fsel_blend_t *blend, const double *y, double *held_out)
+static void hold_out_mean(const fsel_blend_t *blend, size_t output, double *held_out)
 {
     const fsel_folds_t *folds = &blend->folds;
+    const double *y = fsel_column(&blend->table.y, output), total = fsel_total_weight(blend->task);
     for (size_t fold = 0; fold < folds->count; fold++) {
-        double sum = 0, total = 0;
-        for (size_t i = 0; i < folds->rows; i++) {
-            const double weight = fsel_fold_trains(folds, fold, i) ? fsel_weight(&blend->table, i) : 0;
-            sum += weight * y[i];
-            total += weight;
-        }
+        const double mean = fsel_mean_without_fold(blend->task, folds, fold, y, blend->means[output], total);
         for (size_t k = 0; k < fsel_fold_size(folds, fold); k++)
-            held_out[fsel_fold_rows(folds, fold)[k]] = sum / total;
+            held_out[fsel_fold_rows(folds, fold)[k]] = mean;
     }
 }
 
@@ -264,8 +261,7 @@ fsel_status_t fsel_blend_fit_members(const fsel_run_t *run, fsel_blend_t *blend)
         target->held_out = fsel_pool_doubles(run->pool, task->rows, target->outputs.count * blend->members);
         target->fitted = fsel_pool_zeros(run->pool, blend->members, sizeof *target->fitted);
         for (size_t r = 0; target->held_out && r < target->outputs.count; r++)
-            hold_out_mean(blend, fsel_column(&blend->table.y, target->outputs.first + r),
-                          target->held_out + r * task->rows);
+            hold_out_mean(blend, target->outputs.first + r, target->held_out + r * task->rows);
     }
     blend->pools = fsel_pool_zeros(run->pool, views + pairs, sizeof *blend->pools);
     if (run->pool->failed)

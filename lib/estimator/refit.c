@@ -273,7 +273,6 @@ static fsel_status_t guess_rows(const fsel_run_t *run, const fsel_refit_t *refit
         const bool is_flat = is_refused_as_flat(task, model, row, guess + task->outputs);
         if (!guesses_all && !is_flat)
             continue;
-
         store_guess(task, guess, out, row);
         for (size_t r = 0; is_flat && out->readings && r < (task->classes ? 1 : task->outputs); r++)
             out->readings[row + r * out->folds.rows].flags |= FSEL_FLAG_RESIDUAL;

@@ -1,6 +1,5 @@
 #include "gp/task.h"
 
-#include "kernels/kernels.h"
 #include "task/losses.h"
 
 #include <math.h>
@@ -42,22 +41,6 @@ size_t fsel_gp_most_training(const fsel_task_t *task)
     for (size_t c = 0; c < task->classes; c++)
         enough = fmax(enough, ENOUGH_OF_A_CLASS * rows / (double)counts[c]);
     return (size_t)fmin(rows, round(enough * rows * squares)); /* unequal weights make rows count for less */
-}
-
-fsel_status_t fsel_gp_responses(const fsel_run_t *run, const fsel_task_t *task, fsel_matrix_t *y,
-                                double **units)
-{
-    double *values = fsel_pool_doubles(run->pool, task->rows, task->outputs);
-    *units = fsel_pool_doubles(run->pool, task->outputs, 1);
-    if (!values || !*units)
-        return fsel_no_memory(run, "the responses");
-    for (size_t r = 0; r < task->outputs; r++) {
-        const double variance = task->classes ? 0 : fsel_response_moments(task, r).variance;
-        (*units)[r] = variance > 0 ? sqrt(variance) : 1;
-        fsel_scale(task->rows, 1 / (*units)[r], fsel_column(&task->table.y, r), values + r * task->rows);
-    }
-    *y = (fsel_matrix_t){values, task->rows, task->outputs, task->rows};
-    return FSEL_OK;
 }
 
 fsel_status_t fsel_gp_calibrate(const fsel_run_t *run, const fsel_calibrator_t *calibrator,

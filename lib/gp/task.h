@@ -16,10 +16,6 @@ fsel_status_t fsel_gp_folds(const fsel_run_t *run, const fsel_task_t *task, fsel
 /* The training rows that suffice for a curved process that only predicts a fold. */
 size_t fsel_gp_most_training(const fsel_task_t *task);
 
-/* Each response over its unit, which is its sd unless it is constant or a class. */
-fsel_status_t fsel_gp_responses(const fsel_run_t *run, const fsel_task_t *task, fsel_matrix_t *y,
-                                double **units);
-
 /* Turns a process that predicts the indicators into its part of the logits. */
 fsel_status_t fsel_gp_calibrate(const fsel_run_t *run, const fsel_calibrator_t *calibrator,
                                 const fsel_gp_t *gp);

@@ -9,6 +9,7 @@
 #include "panel/curve.h"
 #include "panel/method.h"
 #include "task/effective.h"
+#include "task/losses.h"
 #include "task/prepare.h"
 
 #include <fsel/panel.h>
@@ -103,7 +104,7 @@ static fsel_status_t state_problem(const fsel_run_t *run, const fsel_task_t *tas
     FSEL_TRY(fsel_effective_rows(run, task, &panel->problem.independent));
     panel->problem.independent /= (double)task->rows;
     FSEL_TRY(fsel_gp_folds(run, task, &panel->folds));
-    FSEL_TRY(fsel_gp_responses(run, task, &panel->problem.y, &panel->units));
+    FSEL_TRY(fsel_scale_responses(run, task, &panel->problem.y, &panel->units));
     panel->held_out = fsel_pool_doubles(run->pool, task->rows, task->outputs * (most + 1));
     panel->of_all_columns = fsel_pool_doubles(run->pool, task->rows, task->outputs);
     return run->pool->failed ? fsel_no_memory(run, "the held-out values") : FSEL_OK;

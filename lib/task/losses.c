@@ -1,5 +1,7 @@
 #include "task/losses.h"
 
+#include "kernels/kernels.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -21,6 +23,34 @@ fsel_response_moments_t fsel_weighted_moments(const fsel_task_t *task, const dou
     for (size_t i = 0; i < task->rows; i++)
         squares += fsel_weight(&task->table, i) * (y[i] - mean) * (y[i] - mean);
     return (fsel_response_moments_t){mean, fsel_is_constant(mean, squares, total) ? 0 : squares / total};
+}
+
+fsel_status_t fsel_scale_responses(const fsel_run_t *run, const fsel_task_t *task, fsel_matrix_t *y,
+                                   double **units)
+{
+    double *values = fsel_pool_doubles(run->pool, task->rows, task->outputs);
+    *units = fsel_pool_doubles(run->pool, task->outputs, 1);
+    if (!values || !*units)
+        return fsel_no_memory(run, "the scaled responses");
+    for (size_t r = 0; r < task->outputs; r++) {
+        const double variance = task->classes ? 0 : fsel_response_moments(task, r).variance;
+        (*units)[r] = variance > 0 ? sqrt(variance) : 1;
+        fsel_scale(task->rows, 1 / (*units)[r], fsel_column(&task->table.y, r), values + r * task->rows);
+    }
+    *y = (fsel_matrix_t){values, task->rows, task->outputs, task->rows};
+    return FSEL_OK;
+}
+
+double fsel_mean_without_fold(const fsel_task_t *task, const fsel_folds_t *folds, size_t fold,
+                              const double *y, double mean, double total)
+{
+    double excess = 0;
+    for (size_t k = 0; k < fsel_fold_size(folds, fold); k++) {
+        const size_t i = fsel_fold_rows(folds, fold)[k];
+        excess += fsel_weight(&task->table, i) * (y[i] - mean);
+        total -= fsel_weight(&task->table, i);
+    }
+    return total > 0 ? mean - excess / total : mean;
 }
 
 /* @return The number of responses that count. Among several, a constant one does not. */

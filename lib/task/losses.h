@@ -21,6 +21,15 @@ static inline fsel_response_moments_t fsel_response_moments(const fsel_task_t *t
     return fsel_weighted_moments(task, fsel_column(&task->table.y, response));
 }
 
+/* Each response over its unit, which is its sd unless it is constant or a class. Both are in the run's pool.
+ */
+fsel_status_t fsel_scale_responses(const fsel_run_t *run, const fsel_task_t *task, fsel_matrix_t *y,
+                                   double **units);
+
+/* The weighted mean of y over a fold's training rows, from the `mean` and the `total` weight of all rows. */
+double fsel_mean_without_fold(const fsel_task_t *task, const fsel_folds_t *folds, size_t fold,
+                              const double *y, double mean, double total);
+
 /* The error rate or the RMSE. Among several responses, each one's errors are divided by its sd.
  * @param predicted  A label, or each response, for every row of the task.
  * @param influence  Receives, per group, how far it pulls the error from its value; they sum to 0. */

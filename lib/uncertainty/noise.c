@@ -11,19 +11,6 @@
 /* From simulations of noise, with 10 to 200 rows and 10 to 1000 columns. */
 #define LEAST_EVIDENCE 8
 
-static double mean_without_fold(const fsel_task_t *task, size_t output, double mean, double total,
-                                size_t fold)
-{
-    const double *y = fsel_column(&task->table.y, output);
-    double excess = 0;
-    for (size_t k = 0; k < fsel_fold_size(&task->folds, fold); k++) {
-        const size_t i = fsel_fold_rows(&task->folds, fold)[k];
-        excess += fsel_weight(&task->table, i) * (y[i] - mean);
-        total -= fsel_weight(&task->table, i);
-    }
-    return total > 0 ? mean - excess / total : mean;
-}
-
 double fsel_squared_loss(const fsel_task_t *task, const double *held_out)
 {
     const double total = fsel_total_weight(task);
@@ -32,7 +19,7 @@ double fsel_squared_loss(const fsel_task_t *task, const double *held_out)
         const fsel_response_moments_t moments = fsel_response_moments(task, r);
         const double *y = fsel_column(&task->table.y, r), variance = task->classes ? 1 : moments.variance;
         for (size_t fold = 0; variance > 0 && fold < task->folds.count; fold++) {
-            const double mean = mean_without_fold(task, r, moments.mean, total, fold);
+            const double mean = fsel_mean_without_fold(task, &task->folds, fold, y, moments.mean, total);
             for (size_t k = 0; k < fsel_fold_size(&task->folds, fold); k++) {
                 const size_t i = fsel_fold_rows(&task->folds, fold)[k], at = i + r * task->rows;
                 const double error = y[i] - (held_out && !isnan(held_out[at]) ? held_out[at] : mean);
