@@ -4,8 +4,10 @@
 
 #include "base/sort.h"
 #include "kernels/products.h"
+#include "model/sums.h"
 #include "outliers/cells.h"
 #include "task/rows.h"
+#include "task/smoothness.h"
 
 #include <math.h>
 #include <string.h>
@@ -16,12 +18,13 @@ enum {
     FOLD_STREAM = 0x071,
     LEAST_BINS = 64,
     MOST_BINS = 200,
-    PENALTIES = 10 /* each a tenth of the last */
+    MOST_ROWS_PER_BIN = 3, /* at which it pays to rotate a spectrum's terms */
+    PENALTIES = 10         /* each a tenth of the last */
 };
 /* As a multiple of the terms' mean squares. */
 #define LARGEST_RIDGE 100
-/* Of the rows' mean squares: far below any penalty, and above the rounding of rows that repeat others. */
-#define ROTATION_RIDGE 1e-13
+/* The last terms are left out while their squares sum to less than this share of the ridge. */
+#define NEGLIGIBLE 1e-3
 /* What trimming a tenth leaves of a normal variable's sd. */
 #define TRIMMED_SD 0.789
 
@@ -69,23 +72,52 @@ static fsel_status_t sum_terms(const fsel_run_t *run, const fsel_task_t *task, c
     return FSEL_OK;
 }
 
-/* Ridge regression sees only the rows' inner products, so their Cholesky factor can stand in for more terms
- * than there are rows. */
-static fsel_status_t rotate_terms(const fsel_run_t *run, size_t rows, size_t count, double *terms)
+static double penalty_at(size_t step)
 {
-    const size_t ld = fsel_padded(rows);
-    fsel_cholesky_t factor = {.ld = ld, .lower = fsel_pool_doubles(run->pool, ld, rows)};
-    if (!factor.lower)
+    return LARGEST_RIDGE / pow(10, (double)step);
+}
+
+/* Ridge regression sees only the rows' inner products, so their Cholesky factor can stand in for the terms.
+ * With the largest pivot taken first, its columns shrink, and those of a spectrum do so fast.
+ * @param count  The terms that there are, and then those that are left. */
+static fsel_status_t rotate_terms(const fsel_run_t *run, size_t rows, double *terms, size_t *count)
+{
+    const size_t ld = fsel_padded(rows), most = fsel_min(rows, *count);
+    double *gram = fsel_pool_doubles(run->pool, ld, rows + 1);
+    if (!gram)
         return fsel_no_memory(run, "the search for wild rows");
-    FSEL_TRY(fsel_gram_of_rows(run, rows, count, terms, rows, NULL, factor.lower));
-    const double squares = 1 + fsel_dot(rows * count, terms, terms);
-    FSEL_TRY(
-        fsel_cholesky_factor(run, &factor, rows, ROTATION_RIDGE * squares / (double)rows, FSEL_LEAST_PIVOT));
-    for (size_t j = 0; j < rows; j++) {
-        memset(terms + j * rows, 0, j * sizeof *terms);
-        memcpy(terms + j * (rows + 1), factor.lower + j * (ld + 1), (rows - j) * sizeof *terms);
+    FSEL_TRY(fsel_gram_of_rows(run, rows, *count, terms, rows, NULL, gram));
+    double *left = gram + ld * rows; /* of each row's squares */
+    for (size_t i = 0; i < rows; i++)
+        left[i] = gram[i * (ld + 1)];
+    const double least = NEGLIGIBLE * penalty_at(PENALTIES - 1) * fsel_sum(rows, left) / (double)*count;
+    for (*count = 0; *count < most && fsel_sum(rows, left) > least; ++*count) {
+        double *term = terms + *count * rows;
+        size_t pivot = 0;
+        for (size_t i = 1; i < rows; i++)
+            pivot = left[i] > left[pivot] ? i : pivot;
+        memcpy(term, gram + pivot * ld, rows * sizeof *term);
+        fsel_abt(rows, 1, *count, terms, rows, terms + pivot, rows, term, rows, FSEL_SUBTRACT);
+        fsel_scale(rows, 1 / sqrt(left[pivot]), term, term);
+        for (size_t i = 0; i < rows; i++)
+            left[i] -= term[i] * term[i];
     }
-    fsel_pool_drop(run->pool, factor.lower);
+    fsel_pool_drop(run->pool, gram);
+    return FSEL_OK;
+}
+
+/* Leaves the terms in `z`, and sets their count. */
+static fsel_status_t make_terms(const fsel_run_t *run, const fsel_task_t *task, const bool *skipped,
+                                fsel_ridge_t *ridge, double *z)
+{
+    const size_t n = task->rows;
+    size_t count = ridge->bins;
+    for (size_t i = 0; i < n; i++)
+        z[i] = !skipped[i];
+    FSEL_TRY(sum_terms(run, task, skipped, 1 + count, z));
+    if (count > n || (n <= MOST_ROWS_PER_BIN * count && fsel_task_has_spectrum(task)))
+        FSEL_TRY(rotate_terms(run, n, z + n, &count));
+    ridge->terms = 1 + count;
     return FSEL_OK;
 }
 
@@ -93,25 +125,23 @@ fsel_status_t fsel_ridge_make(const fsel_run_t *run, const fsel_task_t *task, co
                               const bool *skipped, fsel_ridge_t *ridge)
 {
     const size_t n = task->rows, m = y->cols;
-    const size_t bins = fsel_min(task->cols, fsel_min(MOST_BINS, fsel_max(LEAST_BINS, 2 * n)));
-    const size_t terms = 1 + fsel_min(bins, n);
     const fsel_strata_t single_rows = {.rows = n, .groups = n};
     fsel_pool_t *pool = run->pool;
-    *ridge = (fsel_ridge_t){
-        .bins = bins, .terms = terms, .responses = m, .factor = fsel_cholesky_make(terms, pool)};
+    *ridge = (fsel_ridge_t){.bins = fsel_min(task->cols, fsel_min(MOST_BINS, fsel_max(LEAST_BINS, 2 * n))),
+                            .responses = m};
+    double *z = fsel_pool_zeros(pool, fsel_mul_sat(n, ridge->bins + m + 2), sizeof *z);
+    if (!z)
+        return fsel_no_memory(run, "the search for wild rows");
+    FSEL_TRY(make_terms(run, task, skipped, ridge, z));
+    const size_t terms = ridge->terms;
+    ridge->factor = fsel_cholesky_make(terms, pool);
     ridge->grams = fsel_pool_doubles(pool, fsel_padded(terms + m), (FOLDS + 1) * (terms + m));
     ridge->slopes = fsel_pool_doubles(pool, terms, m);
     ridge->errors = fsel_pool_doubles(pool, n, m + 1);
     ridge->ridges = fsel_pool_doubles(pool, m, 1);
-    double *z = fsel_pool_zeros(pool, fsel_mul_sat(n, bins + m + 2), sizeof *z);
     if (pool->failed || !fsel_folds_draw(task->strata.groups < FOLDS ? &single_rows : &task->strata, FOLDS,
                                          fsel_random_stream(0, FOLD_STREAM), pool, &ridge->folds))
         return fsel_no_memory(run, "the search for wild rows");
-    for (size_t i = 0; i < n; i++)
-        z[i] = !skipped[i];
-    FSEL_TRY(sum_terms(run, task, skipped, 1 + bins, z));
-    if (bins > n)
-        FSEL_TRY(rotate_terms(run, n, bins, z + n));
     for (size_t r = 0; r < m; r++)
         memcpy(z + (terms + r) * n, fsel_column(y, r), n * sizeof *z);
     FSEL_TRY(
@@ -159,19 +189,23 @@ static fsel_status_t form_grams(const fsel_run_t *run, const fsel_ridge_t *ridge
     return FSEL_OK;
 }
 
+/* The factor's order is the count of terms that matter at this penalty. */
 static fsel_status_t factor_without(const fsel_run_t *run, fsel_ridge_t *ridge, size_t fold, double penalty)
 {
-    const size_t terms = ridge->terms, ld = fsel_padded(ridge->z.cols);
+    const size_t ld = fsel_padded(ridge->z.cols);
     const double *gram = ridge->grams + fold * gram_size(ridge);
-    double squares = 1;
-    for (size_t j = 0; j < terms; j++) {
-        memcpy(ridge->factor.lower + j * (ridge->factor.ld + 1), gram + j * (ld + 1),
-               (terms - j) * sizeof *gram);
-        squares += j ? gram[j * (ld + 1)] : 0;
-    }
+    double squares = 1, dropped = 0;
+    for (size_t j = 1; j < ridge->terms; j++)
+        squares += gram[j * (ld + 1)];
     penalty *= squares / (double)(1 + ridge->bins);
+    size_t order = ridge->terms;
+    while (order > 1 && (dropped += gram[(order - 1) * (ld + 1)]) < NEGLIGIBLE * penalty)
+        order--;
+    for (size_t j = 0; j < order; j++)
+        memcpy(ridge->factor.lower + j * (ridge->factor.ld + 1), gram + j * (ld + 1),
+               (order - j) * sizeof *gram);
     ridge->factor.lower[0] -= penalty; /* the intercept is free */
-    return fsel_cholesky_factor(run, &ridge->factor, terms, penalty, FSEL_LEAST_PIVOT);
+    return fsel_cholesky_factor(run, &ridge->factor, order, penalty, FSEL_LEAST_PIVOT);
 }
 
 /* Leaves `errors` in the order of the folds. */
@@ -187,9 +221,10 @@ static fsel_status_t cross_validate(const fsel_run_t *run, fsel_ridge_t *ridge, 
             memcpy(ridge->slopes + r * terms, ridge->grams + f * gram_size(ridge) + (terms + r) * ld,
                    terms * sizeof(double));
         fsel_cholesky_solve(&ridge->factor, m, ridge->slopes, terms);
-        FSEL_TRY(fsel_parallel_ab(run, &(fsel_product_t){fsel_fold_size(&ridge->folds, f), m, terms,
-                                                         ridge->z.values + first, n, ridge->slopes, terms,
-                                                         ridge->errors + first, n, FSEL_SUBTRACT}));
+        FSEL_TRY(
+            fsel_parallel_ab(run, &(fsel_product_t){fsel_fold_size(&ridge->folds, f), m, ridge->factor.order,
+                                                    ridge->z.values + first, n, ridge->slopes, terms,
+                                                    ridge->errors + first, n, FSEL_SUBTRACT}));
     }
     return FSEL_OK;
 }
@@ -204,7 +239,7 @@ fsel_status_t fsel_ridge_fit(const fsel_run_t *run, fsel_ridge_t *ridge, const b
     *residuals = (fsel_residuals_t){least + 2 * m, least + (2 + n) * m, least + m};
     FSEL_TRY(form_grams(run, ridge, skipped));
     for (size_t step = 0; step < PENALTIES; step++) {
-        const double penalty = LARGEST_RIDGE / pow(10, (double)step);
+        const double penalty = penalty_at(step);
         FSEL_TRY(cross_validate(run, ridge, penalty));
         for (size_t r = 0; r < m; r++) {
             double press = 0, sd;
@@ -243,6 +278,6 @@ fsel_status_t fsel_ridge_inflation(const fsel_run_t *run, fsel_ridge_t *ridge, s
     for (size_t j = 0; j < ridge->terms; j++)
         ridge->slopes[j] = fsel_column(&ridge->z, j)[place];
     fsel_cholesky_forward(&ridge->factor, 1, ridge->slopes, ridge->terms);
-    *inflation = sqrt(1 + fsel_dot(ridge->terms, ridge->slopes, ridge->slopes));
+    *inflation = sqrt(1 + fsel_dot(ridge->factor.order, ridge->slopes, ridge->slopes));
     return FSEL_OK;
 }

@@ -37,7 +37,7 @@ static double *plain_terms(const table_t *t)
 }
 
 static void expect_fold(const table_t *t, const fsel_ridge_t *ridge, size_t fold, const bool *skipped,
-                        const double *residuals)
+                        const double *residuals, double tolerance)
 {
     const size_t n = t->rows, order = t->cols + 1, *fold_of = ridge->folds.fold_of;
     const double *z = plain_terms(t);
@@ -54,18 +54,14 @@ static void expect_fold(const table_t *t, const fsel_ridge_t *ridge, size_t fold
         double expected = t->y[i];
         for (size_t j = 0; j < order; j++)
             expected -= slopes[j] * z[i + j * n];
-        expect(fold_of[i] != fold || fabs(residuals[i] - expected) < 1e-6, "row %zu has %g, not %g", i,
+        expect(fold_of[i] != fold || fabs(residuals[i] - expected) < tolerance, "row %zu has %g, not %g", i,
                residuals[i], expected);
     }
 }
 
-/* Tall, square and wide, with a row that repeats another and one that is skipped. */
-TEST_EACH(the_probe_is_ridge_regression_whatever_the_shape, 5)
+static void expect_ridge(table_t table, double tolerance)
 {
-    const size_t n = 30, cols = (const size_t[]){1, 7, 30, 31, 60}[_i];
-    const table_t table = noise_table(n, cols, 1, (uint64_t)_i);
-    for (size_t k = 0; k < n * cols; k++)
-        table.x[k] = k % n == 5 ? table.x[k - 1] : 0.3 * table.x[k] + table.y[k % n];
+    const size_t n = table.rows;
     const fsel_run_t run = test_run(1, NULL);
     const fsel_task_t task = prepared_task(&table, NULL, run.pool);
     bool *skipped = test_memory(n, sizeof *skipped);
@@ -75,5 +71,23 @@ TEST_EACH(the_probe_is_ridge_regression_whatever_the_shape, 5)
     skipped[9] = true;
     expect_ok(fsel_ridge_fit(&run, &ridge, skipped, &residuals));
     for (size_t fold = 0; fold < ridge.folds.count; fold++)
-        expect_fold(&table, &ridge, fold, skipped, residuals.robust);
+        expect_fold(&table, &ridge, fold, skipped, residuals.robust, tolerance);
+}
+
+/* Tall, square and wide, with a row that repeats another and one that is skipped. */
+TEST_EACH(the_probe_is_ridge_regression_whatever_the_shape, 5)
+{
+    const size_t n = 30, cols = (const size_t[]){1, 7, 30, 31, 60}[_i];
+    const table_t table = noise_table(n, cols, 1, (uint64_t)_i);
+    for (size_t k = 0; k < n * cols; k++)
+        table.x[k] = k % n == 5 ? table.x[k - 1] : 0.3 * table.x[k] + table.y[k % n];
+    expect_ridge(table, 1e-6);
+}
+
+/* The residuals of water are about 2. */
+TEST(the_terms_that_a_spectrum_loses_do_not_matter)
+{
+    table_t table = tecator_table();
+    table.responses = 1;
+    expect_ridge(table, 0.01);
 }
