@@ -113,8 +113,8 @@ static double p_value(double upper, double lower, double upper_degrees, double l
 static void summarise(const tally_t *tally, const double *old, size_t stride, double *figures)
 {
     const moments_t *rows = &tally->rows, *groups = &tally->groups;
-    const double n = round(1e6 * groups->weight * groups->weight / groups->squared_weights) /
-                     1e6; /* what they are worth */
+    /* What the groups are worth, rounded so that equal weights give a whole count. */
+    const double n = round(1e6 * groups->weight * groups->weight / groups->squared_weights) / 1e6;
     const double old_degrees = old ? old[2 * stride] - 1 : MANY_DEGREES;
     const double tilt = groups->pr / groups->pp, explained = tilt * groups->pr;
     figures[FSEL_CHECK_RMSEP] = sqrt(rows->rr / rows->weight + rows->residual * rows->residual);

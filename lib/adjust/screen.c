@@ -59,23 +59,27 @@ static size_t worst_by(const fsel_fitting_t *f, double (*size_of)(const fsel_fit
     return worst;
 }
 
+static fsel_status_t refit_without(const fsel_run_t *run, fsel_fitting_t *f, size_t standard, size_t *suspect)
+{
+    *suspect = standard;
+    f->is_chosen[standard] = false;
+    return fsel_fitting_run(run, f);
+}
+
 /* Of the worst error and the oddest scan, leaves out the one that then looks more wrong, and refits. */
 static fsel_status_t leave_out_worst(const fsel_run_t *run, fsel_fitting_t *f, size_t *suspect)
 {
     const size_t erring = worst_by(f, error_of), odd = worst_by(f, measure_of);
-    f->is_chosen[ *suspect = odd] = false;
-    FSEL_TRY(fsel_fitting_run(run, f));
+    FSEL_TRY(refit_without(run, f, odd, suspect));
     if (erring == odd)
         return FSEL_OK;
     const double excess = excess_of(f, odd);
     f->is_chosen[odd] = true;
-    f->is_chosen[ *suspect = erring] = false;
-    FSEL_TRY(fsel_fitting_run(run, f));
+    FSEL_TRY(refit_without(run, f, erring, suspect));
     if (excess_of(f, erring) >= excess)
         return FSEL_OK;
     f->is_chosen[erring] = true;
-    f->is_chosen[ *suspect = odd] = false;
-    return fsel_fitting_run(run, f);
+    return refit_without(run, f, odd, suspect);
 }
 
 static fsel_status_t try_suspects(const fsel_run_t *run, fsel_fitting_t *fitting)

@@ -57,10 +57,8 @@ fsel_status_t fsel_gp_classify(const fsel_run_t *run, const fsel_task_t *task,
                                const fsel_calibrator_t *calibrator, fsel_draft_t *draft)
 {
     const double *offsets = draft->offsets;
-    double *slopes = draft->slopes, shares[FSEL_LIMIT_CLASSES];
-    draft->slopes = NULL; /* which the report would scale again */
+    double shares[FSEL_LIMIT_CLASSES];
     FSEL_TRY(fsel_calibrator_report(run, task, calibrator, draft));
-    draft->slopes = slopes;
     for (size_t c = 0; c < task->classes; c++)
         shares[c] = fsel_response_moments(task, c).mean;
     FSEL_TRY(fsel_calibrator_scale(run, calibrator, 1, task->classes, shares));

@@ -18,8 +18,7 @@
 #define APART 0.8
 #define LEAST_SHARE_OF_HIGH 1e-3
 enum {
-    WILD_ONE_IN = 10, /* more are a part of the population */
-    LEAST_SCAN = 8,   /* columns, for a flat row to be no chance */
+    LEAST_SCAN = 8, /* columns, for a flat row to be no chance */
     TIE_COLUMNS = 16
 };
 
@@ -77,9 +76,9 @@ bool fsel_has_rare_feature(const fsel_task_t *task, const bool *skipped, size_t 
     return false;
 }
 
-static size_t most_wild(const fsel_task_t *task)
+static size_t most_wild_in_x(const fsel_task_t *task)
 {
-    return task->rows / WILD_ONE_IN;
+    return task->rows / FSEL_WILD_ONE_IN;
 }
 
 /* What half of a class has in common is its marker. */
@@ -122,21 +121,21 @@ fsel_status_t fsel_find_flat_rows(const fsel_run_t *run, fsel_outliers_t *outlie
     const fsel_task_t *task = outliers->task;
     const fsel_matrix_t *x = &task->data.x;
     bool *flat = fsel_pool_zeros(run->pool, task->rows, sizeof *flat);
-    size_t *rows = fsel_pool_take(run->pool, most_wild(task) + 1, sizeof *rows), count = 0;
+    size_t *rows = fsel_pool_take(run->pool, most_wild_in_x(task) + 1, sizeof *rows), count = 0;
     if (!flat || !rows)
         return fsel_no_memory(run, "the search for wild rows");
     for (size_t i = 0; task->spectrum.count >= LEAST_SCAN && i < x->rows; i++) {
         flat[i] = fsel_is_flat(&task->spectrum, x, i);
         FSEL_TRY(fsel_run_pace(run, i, x->cols));
     }
-    for (size_t i = 0; i < x->rows && count <= most_wild(task); i++) {
+    for (size_t i = 0; i < x->rows && count <= most_wild_in_x(task); i++) {
         if (!flat[i])
             continue;
         if (!is_usual_level(x, flat, fsel_column(x, fsel_spectrum_column(&task->spectrum, 0))[i]))
             rows[count++] = i;
         FSEL_TRY(fsel_run_pace(run, i, TIE_COLUMNS * x->rows));
     }
-    if (count <= most_wild(task) && !marks_a_class(task, outliers->is_wild, rows, count))
+    if (count <= most_wild_in_x(task) && !marks_a_class(task, outliers->is_wild, rows, count))
         add_rows(rows, count, outliers);
     return FSEL_OK;
 }
@@ -162,7 +161,7 @@ static void peel_column(const peeler_t *p, const double *column)
         for (size_t i = 0; is_lopsided && i < task->rows; i++)
             if (side * (column[i] - middle) >= 0 && !p->skipped[i])
                 p->skipped[p->rows[count++] = i] = true;
-        if (count == before || count > most_wild(task))
+        if (count == before || count > most_wild_in_x(task))
             break;
         rest = fsel_extent_without(task->rows, column, p->skipped);
         size_t apart = 0;
@@ -172,7 +171,7 @@ static void peel_column(const peeler_t *p, const double *column)
             continue;
         for (size_t k = 0; k < count; k++)
             p->excess[p->rows[k]] = fmax(p->excess[p->rows[k]], cell_excess(task, rest, column[p->rows[k]]));
-    } while (count < most_wild(task));
+    } while (count < most_wild_in_x(task));
     for (size_t k = 0; k < count; k++)
         p->skipped[p->rows[k]] = false;
 }
@@ -212,7 +211,7 @@ fsel_status_t fsel_find_wild_cells(const fsel_run_t *run, fsel_outliers_t *outli
     excuse_extreme_responses(task, &p);
     if (!fsel_order_falling(p.excess, task->rows, p.rows))
         return fsel_no_memory(run, "the search for wild rows");
-    size_t count = most_wild(task) - outliers->count;
+    size_t count = most_wild_in_x(task) - outliers->count;
     for (const double gross = GROSS_EXCESS * fmax(1, p.excess[p.rows[count]]); count; count--) {
         const double needed = fmin(gross, fmax(WILD_EXCESS, WILD_GAP * p.excess[p.rows[count]]));
         if (p.excess[p.rows[count - 1]] > needed && !marks_a_class(task, outliers->is_wild, p.rows, count))

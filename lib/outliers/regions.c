@@ -4,8 +4,8 @@
 
 #include <math.h>
 
-/* Residuals are alike within this factor. */
-#define ALIKE 6
+/* A peer's residual is within this factor of the row's. */
+#define PEER_RATIO 6
 enum {
     MOST_PEERS = 6,
     END_ONE_IN = 5 /* an end of X holds at most this share of the rows */
@@ -30,11 +30,11 @@ static peers_t find_peers(const fsel_task_t *task, const double *y, const double
 {
     peers_t peers = {1, {row}};
     for (; peers.count < MOST_PEERS; peers.count++) {
-        double largest = 1.0 / ALIKE;
+        double largest = 1.0 / PEER_RATIO;
         size_t next = row;
         for (size_t i = 0; i < task->rows; i++) {
             const double ratio = residuals[i] / residuals[row];
-            if (ratio > largest && ratio < ALIKE && is_new_sample(task, y, &peers, i)) {
+            if (ratio > largest && ratio < PEER_RATIO && is_new_sample(task, y, &peers, i)) {
                 largest = ratio;
                 next = i;
             }

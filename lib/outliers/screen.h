@@ -5,9 +5,9 @@
 
 #include "draft/draft.h"
 
-/* With fewer rows, nothing says what is usual. */
 enum {
-    FSEL_LEAST_SCREENED_ROWS = 10
+    FSEL_LEAST_SCREENED_ROWS = 10, /* with fewer, nothing says what is usual */
+    FSEL_WILD_ONE_IN = 10          /* more are a part of the population */
 };
 
 /* What is to blame in a row, counted from 1. Where both are 0, it is the row's X as a whole. */

@@ -34,5 +34,5 @@ fsel_status_t fsel_pls_classify(const fsel_run_t *run, const fsel_task_t *task, 
     fsel_calibrator_t calibrator;
     FSEL_TRY(fsel_calibrator_fit_indicators(
         FSEL_SPAN(run, 0.9, 1), task, draft->used ? draft->held_out : NULL, true, &draft->pool, &calibrator));
-    return fsel_calibrator_report(run, task, &calibrator, draft);
+    return fsel_calibrator_report_linear(run, task, &calibrator, draft);
 }

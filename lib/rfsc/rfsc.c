@@ -131,7 +131,7 @@ static fsel_status_t fit_robust(const fsel_run_t *run, const fsel_task_t *task, 
     if (choice.is_noise)
         return fit_priors(FSEL_SPAN(run, 0.97, 1), task, draft);
     FSEL_TRY(store_experts(FSEL_SPAN(run, 0.97, 1), task, settings.most, &screen, &choice, draft));
-    return fsel_calibrator_report(run, task, &choice.calibrator, draft);
+    return fsel_calibrator_report_linear(run, task, &choice.calibrator, draft);
 }
 
 static fsel_status_t fit(const fsel_run_t *run, const fsel_task_t *task, fsel_draft_t *draft)

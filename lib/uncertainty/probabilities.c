@@ -3,14 +3,13 @@
 #include "kernels/kernels.h"
 #include "task/effective.h"
 #include "task/losses.h"
-
 #include "uncertainty/softmax.h"
 
 #include <math.h>
 
 /* Indicators are 0 or 1, so a useful prediction is less than this far from their mean. */
 #define FURTHEST_INDICATOR 3
-/* Evidence is in logs or shares, so a spread near this is rounding. */
+/* Scores are in logs or shares, so a spread near this is rounding. */
 #define LEAST_SPREAD 1e-9
 /* With no testable row, this gain puts the border near where a predicted indicator is a half. */
 #define UNTESTED_LINEAR_GAIN 3
@@ -48,7 +47,6 @@ static void weigh_rows(const fsel_task_t *task, double effective_rows, fsel_cali
 static double standardise(const fsel_softmax_t *problem, double total, const double *values, double *out)
 {
     const size_t rows = problem->rows, classes = problem->classes;
-
     double squares = 0;
     for (size_t i = 0; i < rows; i++) {
         double mean = 0;
@@ -77,7 +75,7 @@ static double standardise_margin(const fsel_softmax_t *problem, const fsel_discr
     return factor;
 }
 
-/* An expert is dropped by making its evidence 0, which the ridge answers with a gain of 0. */
+/* An expert is dropped by making its scores 0, which the ridge answers with a gain of 0. */
 static fsel_status_t solve_without_negative_gains(const fsel_run_t *run, const fsel_softmax_t *problem,
                                                   double *standard, double *unknowns,
                                                   fsel_calibrator_t *calibrator)
@@ -86,43 +84,42 @@ static fsel_status_t solve_without_negative_gains(const fsel_run_t *run, const f
     for (;;) {
         FSEL_TRY(fsel_softmax_solve(run, problem, unknowns, calibrator->probabilities, calibrator->losses));
         size_t worst = 0;
-        for (size_t e = 1; e < problem->evidence.experts; e++)
+        for (size_t e = 1; e < problem->scores.experts; e++)
             worst = unknowns[e] < unknowns[worst] ? e : worst;
-        if (!problem->evidence.experts || !(unknowns[worst] < 0))
+        if (!problem->scores.experts || !(unknowns[worst] < 0))
             return FSEL_OK;
         unknowns[worst] = 0;
         memset(standard + worst * size, 0, size * sizeof *standard);
     }
 }
 
-/* `scratch` has room for every expert's evidence, and then the levels. */
-static fsel_status_t fit_in(const fsel_run_t *run, const fsel_task_t *task,
-                            const fsel_class_scores_t *evidence, double *scratch,
-                            fsel_calibrator_t *calibrator)
+/* `scratch` has room for every expert's scores, and then the levels. */
+static fsel_status_t fit_in(const fsel_run_t *run, const fsel_task_t *task, const fsel_class_scores_t *scores,
+                            double *scratch, fsel_calibrator_t *calibrator)
 {
-    const size_t rows = task->rows, classes = task->classes, experts = evidence->experts;
+    const size_t rows = task->rows, classes = task->classes, experts = scores->experts;
     double *levels = scratch + experts * rows * classes;
     double unknowns[FSEL_MOST_EXPERTS + 2 * FSEL_LIMIT_CLASSES] = {0};
     double tested_priors[FSEL_LIMIT_CLASSES], effective_rows;
     FSEL_TRY(fsel_effective_rows(run, task, &effective_rows));
     weigh_rows(task, effective_rows, calibrator, tested_priors);
-    fsel_softmax_t problem = {rows,         classes, *evidence, task->strata.class_of, calibrator->weights,
+    fsel_softmax_t problem = {rows,         classes, *scores, task->strata.class_of, calibrator->weights,
                               tested_priors};
     const double total = calibrator->total;
     double mean_level = 0;
     for (size_t e = 0; e < experts; e++) {
         double *standard = scratch + e * rows * classes;
-        calibrator->gains[e] = evidence->values[e] == calibrator->discriminant.held_out
+        calibrator->gains[e] = scores->values[e] == calibrator->discriminant.held_out
                                    ? standardise_margin(&problem, &calibrator->discriminant, standard)
-                                   : standardise(&problem, total, evidence->values[e], standard);
-        problem.evidence.values[e] = standard;
+                                   : standardise(&problem, total, scores->values[e], standard);
+        problem.scores.values[e] = standard;
         unknowns[e] = total > 0 ? 0 : e ? 1 : UNTESTED_LINEAR_GAIN;
     }
-    if (evidence->levels) {
-        mean_level = total > 0 ? fsel_dot(rows, calibrator->weights, evidence->levels) / total : 0;
+    if (scores->levels) {
+        mean_level = total > 0 ? fsel_dot(rows, calibrator->weights, scores->levels) / total : 0;
         for (size_t i = 0; i < rows; i++)
-            levels[i] = evidence->levels[i] - mean_level;
-        problem.evidence.levels = levels;
+            levels[i] = scores->levels[i] - mean_level;
+        problem.scores.levels = levels;
     }
     if (total > 0) {
         FSEL_TRY(solve_without_negative_gains(run, &problem, scratch, unknowns, calibrator));
@@ -174,13 +171,13 @@ static void cap_weights(const fsel_task_t *task, double *weights)
 }
 
 fsel_status_t fsel_calibrator_fit(const fsel_run_t *run, const fsel_task_t *task,
-                                  const fsel_class_scores_t *evidence, fsel_pool_t *pool,
+                                  const fsel_class_scores_t *scores, fsel_pool_t *pool,
                                   fsel_calibrator_t *calibrator)
 {
     const size_t rows = task->rows, classes = task->classes;
     double *per_class = fsel_pool_zeros(pool, 3 * classes, sizeof *per_class);
     double *per_row = fsel_pool_doubles(pool, rows, classes + 3);
-    double *scratch = fsel_pool_doubles(pool, rows, (evidence->experts + evidence->is_linear) * classes + 1);
+    double *scratch = fsel_pool_doubles(pool, rows, (scores->experts + scores->is_linear) * classes + 1);
     if (pool->failed)
         return fsel_no_memory(run, "the probabilities");
     *calibrator = (fsel_calibrator_t){.priors = per_class,
@@ -195,13 +192,13 @@ fsel_status_t fsel_calibrator_fit(const fsel_run_t *run, const fsel_task_t *task
         cap_weights(task, weights);
         capped.table.weights = weights;
     }
-    fsel_class_scores_t all = *evidence;
+    fsel_class_scores_t all = *scores;
     if (all.is_linear && discriminants_apply(task)) {
         FSEL_TRY(fsel_discriminant_fit(run, &capped, all.values[0], pool, &calibrator->discriminant));
         all.values[all.experts++] = calibrator->discriminant.held_out;
     }
     FSEL_TRY(fit_in(run, &capped, &all, scratch, calibrator));
-    calibrator->discriminant_gain = calibrator->gains[evidence->experts];
+    calibrator->discriminant_gain = calibrator->gains[scores->experts];
     fsel_pool_drop(pool, scratch);
     return FSEL_OK;
 }
@@ -238,10 +235,16 @@ fsel_status_t fsel_calibrator_report(const fsel_run_t *run, const fsel_task_t *t
     if (calibrator->discriminant_gain > 0)
         fsel_axpy(task->classes, calibrator->discriminant_gain, calibrator->discriminant.offsets,
                   draft->offsets);
-    if (draft->slopes)
-        FSEL_TRY(fsel_calibrator_scale(run, calibrator, draft->used, task->classes, draft->slopes));
     return task->folds.count && !task->predictions_only ? fsel_report_suspects(run, task, calibrator, draft)
                                                         : FSEL_OK;
+}
+
+fsel_status_t fsel_calibrator_report_linear(const fsel_run_t *run, const fsel_task_t *task,
+                                            const fsel_calibrator_t *calibrator, fsel_draft_t *draft)
+{
+    if (draft->slopes)
+        FSEL_TRY(fsel_calibrator_scale(run, calibrator, draft->used, task->classes, draft->slopes));
+    return fsel_calibrator_report(run, task, calibrator, draft);
 }
 
 void fsel_clip_indicators(size_t rows, size_t classes, double *indicators)

@@ -37,7 +37,7 @@ typedef struct {
 /* The first expert predicts the indicators. If every weight is 0, the gains are fixed.
  * The calibrator is in `pool`. */
 fsel_status_t fsel_calibrator_fit(const fsel_run_t *run, const fsel_task_t *task,
-                                  const fsel_class_scores_t *evidence, fsel_pool_t *pool,
+                                  const fsel_class_scores_t *scores, fsel_pool_t *pool,
                                   fsel_calibrator_t *calibrator);
 
 /* The same with one expert, whose scores are the predicted indicators less the classes' shares.
@@ -50,10 +50,14 @@ fsel_status_t fsel_calibrator_fit_indicators(const fsel_run_t *run, const fsel_t
 fsel_status_t fsel_calibrator_scale(const fsel_run_t *run, const fsel_calibrator_t *calibrator, size_t rows,
                                     size_t classes, double *values);
 
-/* Makes a classifier of a draft whose linear map gives the first expert's evidence, once its offsets are
- * left out. With folds, it also stores the suspicions and flags. */
+/* Makes a draft a classifier, with the calibrator's offsets. With folds, it also stores the suspects. */
 fsel_status_t fsel_calibrator_report(const fsel_run_t *run, const fsel_task_t *task,
                                      const fsel_calibrator_t *calibrator, fsel_draft_t *draft);
+
+/* The same for a draft whose slopes, if it has any, give the first expert's scores and are yet to be scaled.
+ */
+fsel_status_t fsel_calibrator_report_linear(const fsel_run_t *run, const fsel_task_t *task,
+                                            const fsel_calibrator_t *calibrator, fsel_draft_t *draft);
 
 fsel_status_t fsel_report_suspects(const fsel_run_t *run, const fsel_task_t *task,
                                    const fsel_calibrator_t *calibrator, fsel_draft_t *draft);

@@ -24,17 +24,17 @@ typedef struct {
 
 static void write_logits(const fsel_softmax_t *problem, const double *unknowns, double *logits)
 {
-    const fsel_class_scores_t *evidence = &problem->evidence;
+    const fsel_class_scores_t *scores = &problem->scores;
     const size_t rows = problem->rows, classes = problem->classes;
-    const double *biases = unknowns + evidence->experts;
+    const double *biases = unknowns + scores->experts;
     for (size_t c = 0; c < classes; c++) {
         double *column = logits + c * rows;
         for (size_t i = 0; i < rows; i++)
             column[i] = problem->priors[c] + biases[c];
-        for (size_t e = 0; e < evidence->experts; e++)
-            fsel_axpy(rows, unknowns[e], evidence->values[e] + c * rows, column);
-        if (evidence->levels)
-            fsel_axpy(rows, biases[classes + c], evidence->levels, column);
+        for (size_t e = 0; e < scores->experts; e++)
+            fsel_axpy(rows, unknowns[e], scores->values[e] + c * rows, column);
+        if (scores->levels)
+            fsel_axpy(rows, biases[classes + c], scores->levels, column);
     }
 }
 
@@ -65,11 +65,11 @@ double fsel_softmax_apply(const fsel_softmax_t *problem, const double *unknowns,
 static void add_row(const newton_t *newton, size_t i, double *mean)
 {
     const fsel_softmax_t *problem = newton->problem;
-    const fsel_class_scores_t *evidence = &problem->evidence;
-    const size_t experts = evidence->experts, classes = problem->classes, ld = newton->count;
-    const size_t kinds = evidence->levels ? 2 : 1;
+    const fsel_class_scores_t *scores = &problem->scores;
+    const size_t experts = scores->experts, classes = problem->classes, ld = newton->count;
+    const size_t kinds = scores->levels ? 2 : 1;
     const double weight = problem->weights[i], sqrt_weight = sqrt(weight);
-    const double factors[2] = {1, evidence->levels ? evidence->levels[i] : 0};
+    const double factors[2] = {1, scores->levels ? scores->levels[i] : 0};
     for (size_t e = 0; e < experts; e++)
         mean[e * BLOCK_ROWS] = 0;
     for (size_t c = 0; c < classes; c++) {
@@ -77,7 +77,7 @@ static void add_row(const newton_t *newton, size_t i, double *mean)
         const double p = newton->probabilities[at], miss = weight * ((c == problem->class_of[i]) - p);
         double terms[FSEL_MOST_EXPERTS];
         for (size_t e = 0; e < experts; e++) {
-            terms[e] = evidence->values[e][at];
+            terms[e] = scores->values[e][at];
             newton->step[e] += miss * terms[e];
             mean[e * BLOCK_ROWS] += sqrt_weight * p * terms[e];
             for (size_t f = 0; f <= e; f++)

@@ -7,14 +7,14 @@
 /* The unknowns are a gain per expert, a bias per class and, if there are levels, a tilt per class. */
 typedef struct {
     size_t rows, classes;
-    fsel_class_scores_t evidence;
+    fsel_class_scores_t scores;
     const size_t *class_of;
     const double *weights, *priors;
 } fsel_softmax_t;
 
 static inline size_t fsel_softmax_unknowns(const fsel_softmax_t *problem)
 {
-    return problem->evidence.experts + problem->classes * (problem->evidence.levels ? 2 : 1);
+    return problem->scores.experts + problem->classes * (problem->scores.levels ? 2 : 1);
 }
 
 /* Writes the probabilities (rows x classes) and each row's loss.
