@@ -1,7 +1,8 @@
 /** @file
- *  The most accurate model of a table, with nothing to tune. It fits linear and curved Gaussian processes to
- * a few transformations of X, and blends them by their held-out errors. Each response has its own blend, and
- * the classes have one together. Spectral steps that are set take the place of those transformations.
+ *  The most accurate model of a table, with nothing to tune. It fits linear and curved Gaussian processes
+ *  to a few transformations of X, and blends them by their held-out errors. Each response has its own
+ *  blend, and the classes have one together. Spectral steps that are set take the place of those
+ *  transformations.
  *
  *  FSEL_CURVED limits the curved members, which hold the scores of training rows. With 0 the model is a plain
  *  equation. With FSEL_MAX_FEATURES it is the model of fsel/panel.h. Only the ratios of the weights matter.

@@ -1,15 +1,15 @@
 /** @file
  *  The best few features, for one or many responses or for classes, and a model that predicts from them
- * alone. With no options it takes the fewest, of up to 16, that lose next to nothing, and none from noise.
- * With FSEL_MAX_FEATURES it aims at the least error within that budget; no panel has more than 64.
+ *  alone. With no options it takes the fewest, of up to 16, that lose next to nothing, and none from noise.
+ *  With FSEL_MAX_FEATURES it aims at the least error within that budget; no panel has more than 64.
  *
  *  FSEL_RESULT_PATH_SIZES and FSEL_RESULT_PATH_ERRORS give the held-out error at each size from 0, with the
- * search redone in each fold: the RMSE, the share of wrong labels, or for several responses the root mean
- * square of RMSE over sd. FSEL_RESULT_IMPORTANCE estimates the share of the variance that would be lost
- * without a feature, and FSEL_RESULT_STANDS_IN_FOR names the columns that could replace one.
+ *  search redone in each fold: the RMSE, the share of wrong labels, or for several responses the root mean
+ *  square of RMSE over sd. FSEL_RESULT_IMPORTANCE estimates the share of the variance that would be lost
+ *  without a feature, and FSEL_RESULT_STANDS_IN_FOR names the columns that could replace one.
  *
  *  The model curves, and holds its training rows' values of the chosen features, unless FSEL_CURVED is 0.
- * Only the ratios of the weights matter.
+ *  Only the ratios of the weights matter.
  *  @since 1.1 */
 #ifndef FSEL_PANEL_H
 #define FSEL_PANEL_H

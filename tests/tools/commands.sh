@@ -447,4 +447,15 @@ test_a_larger_table_gets_a_second_draw_where_few_samples_make_its_error() {
     has out 'on one draw of folds'
 }
 
+test_thousands_of_samples_are_validated_in_five_folds() {
+    local rows
+    for rows in 1999:10 2000:5; do
+        awk -v rows="${rows%:*}" "$generator"' BEGIN { print "a,b,y"
+            while (rows--) print (a = uniform()) "," uniform() "," a + uniform() }' >t.csv
+        exits 0 fit t.csv --response y --method pls --no-groups --held-out usual.csv
+        exits 0 fit t.csv --response y --method pls --no-groups --held-out asked.csv --validation-folds "${rows#*:}"
+        same usual.csv asked.csv
+    done
+}
+
 run_tests

@@ -266,4 +266,18 @@ test_check_sets_a_classifiers_old_figures_beside_the_new() {
     has out 'do not show that the model tells the classes apart'
 }
 
+test_adjust_says_when_a_sparse_model_comes_to_read_more() {
+    calibrate --response fat --max-features 3
+    instrument 900 2 51 1.05 0.01 | rows /dev/stdin 51 62 >standards.csv
+    exits 0 adjust model.fsel standards.csv --output new.fsel
+    has err 'reads 51 columns, where the old one read'
+    exits 0 show model.fsel
+    local fields
+    fields=$(sed -n 's/.*must be measured: \(.*\)\./\1/p' out | awk -F', ' '{ for (i = 1; i <= NF; i++) printf "%d,", ($i - 896) / 2 }')
+    cut -d, -f"${fields}54" standards.csv >few.csv
+    exits 0 adjust model.fsel few.csv --output new.fsel
+    lacks err 'where the old one read'
+    is_accurate new.fsel few.csv
+}
+
 run_tests

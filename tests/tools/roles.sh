@@ -69,7 +69,7 @@ test_a_filter_comes_before_the_cut_and_crosses_no_gap() {
     predicts_like cut smooth.csv --features 904:912 --features 926:932
     predicts_like cut t.csv --features 904:912 --features 926:932 --smooth-window 3 --smooth-degree 0
     exits 0 fit t.csv --response fat --features 904:912 --smooth-window 3 --scatter snv "${quick[@]}"
-    has out 'must be measured, for the spectral steps: 902 to 914.'
+    has out 'must be measured, for the spectral steps: 902, 904, 906, 908, 910, 912, 914.'
     edit smooth.csv 'NR > 1 { $6 = $5; $10 = $11 }'
     predicts_like gap smooth.csv --ignore 910:914
     predicts_like gap t.csv --ignore 910:914 --smooth-window 3 --smooth-degree 0
@@ -335,6 +335,14 @@ test_a_constant_response_is_pointed_out() {
     linear_table | sed '2,$s/[^,]*$/4/' >t.csv
     exits 0 fit t.csv --response y --method pls --validation-folds none
     has err 'y has the same value in every row'
+}
+
+test_a_range_of_wavelengths_may_end_between_the_columns() {
+    spectra_table 30 >t.csv
+    exits 0 fit t.csv --response fat --method pls --validation-folds none --features 903.5:2000 --ignore 909:933
+    has out 'must be measured: 904, 906, 908, 934, 936, 938.'
+    exits 2 fit t.csv --response fat --features 500:600
+    has err 'no wavelength in that range'
 }
 
 run_tests

@@ -7,6 +7,11 @@
 
 #include <math.h>
 
+double folds_for(const dataset_t *dataset, double asked)
+{
+    return asked == FSEL_AUTO && sample_count(dataset) >= 2000 ? 5 : asked;
+}
+
 validation_t usual_validation(const dataset_t *dataset, double folds)
 {
     const size_t rows = dataset->data.x.rows, cells = rows * dataset->data.x.cols;

@@ -11,6 +11,9 @@ typedef struct {
     bool readings;       /* each row's interval, T² and Q are wanted too */
 } validation_t;
 
+/* FSEL_AUTO means ten folds. With thousands of samples five give nearly the same error, in half the time. */
+double folds_for(const dataset_t *dataset, double asked);
+
 /* As many draws as cost little: the larger the table, the longer a draw takes and the less it matters. */
 validation_t usual_validation(const dataset_t *dataset, double folds);
 

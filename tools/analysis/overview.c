@@ -12,6 +12,7 @@
 
 enum {
     LISTED_NAMES = 6,
+    LISTED_SINGLY = 8,
     LISTED_MEASUREMENTS = 32,
     GAP_STEPS = 3 /* a step of the axis that is this many times the one beside it is a gap */
 };
@@ -82,7 +83,7 @@ static bool has_gap_after(const double *axis, const size_t *order, size_t count,
     return isnan(step) || step > GAP_STEPS * fmin(before, after);
 }
 
-/* Neighbouring wavelengths come as one range. */
+/* Among many wavelengths, neighbours come as one range. */
 static list_t list_measurements(const fsel_model_t *model, features_t needed)
 {
     const size_t width = fsel_model_count(model, FSEL_COUNT_FEATURES);
@@ -96,7 +97,8 @@ static list_t list_measurements(const fsel_model_t *model, features_t needed)
         if (!is_needed[order[k]])
             continue;
         const size_t first = k;
-        while (axis && k + 1 < width && is_needed[order[k + 1]] && !has_gap_after(axis, order, width, k))
+        while (axis && needed.count > LISTED_SINGLY && k + 1 < width && is_needed[order[k + 1]] &&
+               !has_gap_after(axis, order, width, k))
             k++;
         const char *name = feature_name(model, order[first]);
         list_add(&ranges, k > first ? format("%s to %s", name, feature_name(model, order[k])) : name);
@@ -111,13 +113,14 @@ const char *describe_measurements(const fsel_model_t *model)
         return "Nothing need be measured for it.";
     const list_t ranges = list_measurements(model, needed);
     const bool all = needed.count == fsel_model_count(model, FSEL_COUNT_FEATURES);
-    return format("%s%zu %s%s must be measured%s: %s.",
-                  needed.count == 1         ? "Only "
-                  : all && needed.count > 2 ? "All "
-                                            : "These ",
-                  needed.count, feature_word(model), plural(needed.count),
-                  needed.count > fsel_model_select(model, NULL, 0) && !is_moved(model)
-                      ? ", for the spectral steps"
-                      : "",
-                  list_join(&ranges, all ? LISTED_NAMES : LISTED_MEASUREMENTS));
+    /* A stripped model no longer says whether it was moved. */
+    const bool for_steps =
+        needed.count > fsel_model_select(model, NULL, 0) && !is_moved(model) && is_named_feature(model, 0);
+    return format(
+        "%s%zu %s%s must be measured%s: %s.",
+        needed.count == 1         ? "Only "
+        : all && needed.count > 2 ? "All "
+                                  : "These ",
+        needed.count, feature_word(model), plural(needed.count), for_steps ? ", for the spectral steps" : "",
+        list_join(&ranges, all && needed.count > LISTED_SINGLY ? LISTED_NAMES : LISTED_MEASUREMENTS));
 }

@@ -12,7 +12,7 @@ const char *describe_dataset(const dataset_t *dataset)
 {
     const list_t *features = &dataset->features;
     const char *text = format("%zu rows", dataset->data.x.rows);
-    if (dataset->groups)
+    if (sample_count(dataset) < dataset->data.x.rows)
         text = format("%s of %zu samples", text, dataset->groups);
     if (dataset->classes.count)
         text = format("%s, %zu classes", text, dataset->classes.count);

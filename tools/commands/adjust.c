@@ -91,8 +91,11 @@ static void print_intervals(const fsel_model_t *adjusted, const dataset_t *datas
 static void print_widening(const fsel_model_t *adjusted)
 {
     const double *factors = model_result(adjusted, FSEL_RESULT_WIDENING).values;
-    printf("\nThe limits had to widen by a factor of %.3g for T², and of %.3g for Q.\n", factors[0],
-           factors[1]);
+    if (fmax(factors[0], factors[1]) == 1)
+        puts("\nThe limits of T² and Q did not have to widen.");
+    else
+        printf("\nThe limits had to widen by a factor of %.3g for T², and of %.3g for Q.\n", factors[0],
+               factors[1]);
     if (fmax(factors[0], factors[1]) > largest_useful_widening)
         puts("Take care: such wide limits let many bad scans pass. A calibration on this instrument would be "
              "sharper.");
@@ -112,7 +115,13 @@ static void adjust_model(const arguments_t *arguments, const fsel_model_t *saved
                             master.values ? &master : NULL, &made, &error),
           &error, "cannot adjust");
     samples.model = keep_model(made);
+    const size_t columns = fsel_model_columns(samples.model, NULL, 0);
     write_model(arguments->output, samples.model);
+    if (columns > samples.needed.count)
+        note("the adjusted model reads %zu columns, where the old one read %zu; to measure only those, leave "
+             "the "
+             "others out of the standards' table",
+             columns, samples.needed.count);
     if (count < USUAL_STANDARDS)
         note("%d standards or more give a smaller error and narrower intervals", USUAL_STANDARDS);
     printf("Standards: %zu, %s\nModel: %s\n", count,

@@ -1,4 +1,5 @@
 #include "analysis/cautions.h"
+#include "analysis/held_out.h"
 #include "analysis/summary.h"
 #include "base/grid.h"
 #include "base/memory.h"
@@ -154,7 +155,8 @@ void run_compare(const arguments_t *arguments)
     fsel_error_t error;
     fsel_estimator_set_progress(candidates.estimators[0], show_progress, "Comparing");
     check(fsel_compare((const fsel_estimator_t *const *)candidates.estimators, candidates.names.count,
-                       &dataset.data, arguments->validation_folds, table, COUNT_OF(table), &error),
+                       &dataset.data, folds_for(&dataset, arguments->validation_folds), table,
+                       COUNT_OF(table), &error),
           &error, "cannot compare");
     list_add(&candidates.names, "pls (baseline)");
     print_results(&dataset, &candidates.names, table);

@@ -174,9 +174,10 @@ static bool validates(const arguments_t *arguments)
 
 static validation_t plan_validation(const arguments_t *arguments, const dataset_t *dataset)
 {
-    validation_t validation = arguments->draw_count ? (validation_t){.folds = arguments->validation_folds,
-                                                                     .draws = arguments->draw_count}
-                                                    : usual_validation(dataset, arguments->validation_folds);
+    const double folds = folds_for(dataset, arguments->validation_folds);
+    validation_t validation = arguments->draw_count
+                                  ? (validation_t){.folds = folds, .draws = arguments->draw_count}
+                                  : usual_validation(dataset, folds);
     validation.readings = arguments->report || arguments->held_out;
     return validation;
 }

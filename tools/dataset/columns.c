@@ -6,6 +6,7 @@
 #include "table/spectrum.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Of the features, for the others to be left out as no part of the spectrum. */
 static const double wavelength_share = 0.7;
@@ -31,10 +32,36 @@ static size_t claim(const table_t *table, role_t *roles, const char *flag, const
     return column;
 }
 
+/* As find_span(), but the ends of a range of wavelengths may lie between the columns, or beyond them. */
+static void find_range(const table_t *table, const char *flag, const char *text, size_t *first, size_t *last)
+{
+    const char *colon = strchr(text, ':'), *start = copy_text(text, strcspn(text, ":"));
+    wavelength_t a, b;
+    if (!colon || !parse_wavelength(start, &a) || !parse_wavelength(colon + 1, &b) || a.prefixed ||
+        b.prefixed || count_columns(table, text, first) ||
+        (count_columns(table, start, first) && count_columns(table, colon + 1, last))) {
+        find_span(table, flag, text, first, last);
+        return;
+    }
+    const spectrum_t spectrum = find_spectrum(table);
+    size_t inside = 0, highest = 0, lowest = 0;
+    for (size_t k = 0; k < spectrum.count; k++) {
+        const double position = spectrum.positions[spectrum.columns[k]];
+        if ((position - a.position) * (position - b.position) > 0)
+            continue;
+        lowest = spectrum.columns[k];
+        highest = inside++ ? highest : lowest;
+    }
+    if (!inside)
+        fail(EXIT_USAGE, "%s %s: %s has no wavelength in that range", flag, text, table->path);
+    *first = lowest < highest ? lowest : highest;
+    *last = lowest < highest ? highest : lowest;
+}
+
 static void apply_ignored(const table_t *table, const list_t *ignored, role_t *roles)
 {
     for (size_t i = 0, first, last; i < ignored->count; i++) {
-        find_span(table, "--ignore", ignored->items[i], &first, &last);
+        find_range(table, "--ignore", ignored->items[i], &first, &last);
         if (first == last && roles[first] == ROLE_RESPONSE)
             fail(EXIT_USAGE, "--ignore %s: that column is already a response", ignored->items[i]);
         for (size_t j = first; j <= last; j++)
@@ -87,7 +114,7 @@ static void apply_features(const choice_t *choice)
     const list_t *features = &choice->given->features;
     role_t *roles = choice->roles;
     for (size_t i = 0, first, last; i < features->count; i++) {
-        find_span(choice->table, "--features", features->items[i], &first, &last);
+        find_range(choice->table, "--features", features->items[i], &first, &last);
         if (first == last && roles[first] >= ROLE_RESPONSE && roles[first] <= ROLE_IGNORED)
             fail(EXIT_USAGE, "--features %s: another flag gives that column another role",
                  features->items[i]);
