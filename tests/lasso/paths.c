@@ -89,6 +89,32 @@ TEST_EACH(the_errors_are_those_of_separate_fits_without_each_fold, 2 * FOLD_CASE
     }
 }
 
+/* With 30 rows each fold keeps its whole path. With 130, their room is spent before the chosen step. */
+TEST_EACH(the_chosen_models_are_those_of_separate_fits_whether_kept_or_traced_again, 2)
+{
+    const table_t table = noise_table(_i ? 130 : 30, _i ? 60 : 10, 1, 5);
+    size_t *others = test_memory(table.rows, sizeof *others), step = 0;
+    for (size_t k = 0; k < table.rows * table.cols; k++)
+        table.y[k % table.rows] += table.x[k];
+    const fsel_model_t *model =
+        FIT(lasso, &table, PLAIN(FSEL_FOLDS, FSEL_LEAVE_ONE_OUT, FSEL_LAMBDA_RATIO, 1e-2));
+    const double lambda = *result_of(model, FSEL_RESULT_LAMBDA, 1),
+                 *lambdas = result_of(model, FSEL_RESULT_PATH_LAMBDAS, STEPS);
+    double *held_out = test_doubles(table.rows);
+    for (size_t row = 0; row < table.rows; row++) {
+        for (size_t i = 0; i + 1 < table.rows; i++)
+            others[i] = i + (i >= row);
+        const table_t training = table_rows(&table, others, table.rows - 1);
+        held_out[row] = predictions(
+            FIT(lasso, &training, PLAIN(FSEL_LAMBDA, lambda, FSEL_FOLDS, FSEL_NO_FOLDS)), &table)[row];
+    }
+    while (step + 1 < STEPS && lambdas[step] != lambda)
+        step++;
+    ck_assert_uint_gt(step, 80);
+    ck_assert_double_eq_tol(result_of(model, FSEL_RESULT_PATH_ERRORS, STEPS)[step],
+                            rms_error(held_out, table.y, table.rows), 1e-8);
+}
+
 TEST_EACH(each_response_gets_the_model_that_it_would_alone, LENGTH(variants))
 {
     const table_t table = spectra_table(40, 90, 3, 3);

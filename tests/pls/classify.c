@@ -151,3 +151,16 @@ TEST(bands_do_not_vouch_for_the_rows_that_chose_them)
     }
     ck_assert_double_eq_tol(mean, 0.5, 0.04);
 }
+
+TEST(with_more_classes_than_columns_the_scaling_changes_no_probability)
+{
+    const table_t table = clusters(120, 6, 6, 2, 3);
+    table_t narrow = table;
+    narrow.cols = 4;
+    for (size_t i = 0; i < table.rows; i++)
+        column_of(&table, 1)[i] *= 1000;
+    expect_close(
+        applied(FIT(pls, &narrow, NULL), FSEL_OUTPUT_PROBABILITIES, &narrow),
+        applied(FIT(pls, &narrow, OPTIONS(FSEL_SCALE, FSEL_SCALE_NONE)), FSEL_OUTPUT_PROBABILITIES, &narrow),
+        6 * table.rows, 1e-6);
+}
