@@ -84,8 +84,8 @@ int main(void)
     if (!boot() || !runs(factory_bytes, sizeof factory_bytes))
         return 6;
 
-    has_new_lamp =
-        true; /* the old model is wrong now, and one that was adjusted from ten standards is right */
+    /* The old model is wrong now, and one that was adjusted from ten standards is right. */
+    has_new_lamp = true;
     if (measures_water_and_notices_dirt())
         return 7;
     receive(adjusted_bytes, sizeof adjusted_bytes, adjusted_sample, adjusted_expected);

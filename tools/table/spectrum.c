@@ -101,7 +101,7 @@ spectrum_t name_spectrum(const list_t *names, const column_t *columns)
     for (size_t j = 0; j < names->count; j++) {
         const char *name = names->items[j];
         if ((columns && !columns[j].numbers) || !parse_wavelength(name, &parsed[j]))
-            parsed[j] = (wavelength_t){.position = NAN};
+            parsed[j] = (wavelength_t){.position = NAN, .unit = ""};
         prefixes[j] = parsed[j].prefixed ? copy_text(name, strcspn(name, "0123456789")) : "";
     }
     const bool counts_columns = keep_ranges(parsed, prefixes, names->count);
