@@ -68,7 +68,7 @@ static fsel_status_t fill_shape(const fsel_run_t *run, const fsel_gp_t *gp, cons
         fsel_gp_distances(rows, width, places->cols, places->values, places->ld, gp->space->places + first,
                           points, out + first * ld, ld, work);
         for (size_t j = first; j < first + width; j++)
-            fsel_shape_values(gp->shape, gp->rate, rows, out + j * ld, out + j * ld);
+            fsel_gp_shape(gp->shape, gp->rate, rows, out + j * ld);
         FSEL_TRY(fsel_run_pace(run, first / PANEL, rows * PANEL * (8 + places->cols)));
     }
     return FSEL_OK;

@@ -137,8 +137,8 @@ static void fill_kernel(tuning_t *t)
     double at_zero = 0, *restrict anchors = t->anchors;
     fsel_ab(rows, t->cols, t->cols, t->z, ld, t->metric.lower, t->metric.ld, t->places, ld, FSEL_SET);
     fsel_gp_distances(rows, 1, t->cols, t->places, ld, &at_zero, 0, anchors, ld, t->sums);
-    fsel_shape_values(t->shape, 1, rows, anchors, anchors);
-    fsel_shape_values(t->shape, 1, 1, &at_zero, &at_zero);
+    fsel_gp_shape(t->shape, 1, rows, anchors);
+    fsel_gp_shape(t->shape, 1, 1, &at_zero);
     for (size_t first = 0; first < rows; first += PANEL)
         fsel_gp_distances(rows - first, fsel_min(PANEL, rows - first), t->cols, t->places + first, ld,
                           t->places + first, ld, t->steepness + first * (ld + 1), ld, t->sums);

@@ -42,15 +42,6 @@ void fsel_gp_distances(size_t rows, size_t cols, size_t dimensions, const double
     }
 }
 
-void fsel_gp_shape_slopes(fsel_shape_t shape, double rate, size_t count, double *distances, double *values)
-{
-    fsel_shape_values(shape, rate, count, distances, values);
-    for (size_t i = 0; shape == FSEL_MULTIQUADRIC && i < count; i++)
-        distances[i] = rate / 2 / values[i];
-    for (size_t i = 0; shape == FSEL_RATIONAL_QUADRATIC && i < count; i++)
-        distances[i] = -2 * rate * values[i] * values[i] * (1 + rate * distances[i]);
-}
-
 void fsel_gp_store(const fsel_gp_data_t *data, fsel_outputs_t outputs, size_t first, size_t count,
                    const double *weighted, double *out)
 {
@@ -83,7 +74,7 @@ static fsel_status_t add_curve(const fsel_run_t *run, const fsel_gp_t *gp, const
                 scores[i + d * rows] /= sqrt_weight[first + i];
         fsel_gp_distances(rows, space->points, space->dimensions, scores, rows, space->places, space->points,
                           kernel, rows, work);
-        fsel_shape_values(gp->shape, gp->rate, rows * space->points, kernel, kernel);
+        fsel_gp_shape(gp->shape, gp->rate, rows * space->points, kernel);
         fsel_ab(rows, gp->outputs.count, space->points, kernel, rows, gp->weights, space->points,
                 values + first, z->rows, FSEL_ADD);
         FSEL_TRY(fsel_run_pace(run, first / BLOCK_ROWS,

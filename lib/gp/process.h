@@ -4,7 +4,7 @@
 #define FSEL_GP_PROCESS_H
 
 #include "gp/data.h"
-#include "model/kernel.h"
+#include "kernels/tiles/tiles.h"
 
 /* The directions in which a process curves, and the training rows' places there. */
 typedef struct {
@@ -39,8 +39,18 @@ void fsel_gp_scale_output(const fsel_gp_t *gp, size_t output, double factor);
 void fsel_gp_distances(size_t rows, size_t cols, size_t dimensions, const double *a, size_t lda,
                        const double *b, size_t ldb, double *distances, size_t ld, double *work);
 
-/* Writes fsel_shape_values(), and replaces the squared distances by its slopes in them. */
-void fsel_gp_shape_slopes(fsel_shape_t shape, double rate, size_t count, double *distances, double *values);
+/* Replaces squared distances by the shape's values. */
+static inline void fsel_gp_shape(fsel_shape_t shape, double rate, size_t count, double *distances)
+{
+    fsel_tile_kernels()->shape(shape, rate, count, distances, distances, NULL);
+}
+
+/* Writes those values, and replaces the squared distances by the shape's slopes in them. */
+static inline void fsel_gp_shape_slopes(fsel_shape_t shape, double rate, size_t count, double *distances,
+                                        double *values)
+{
+    fsel_tile_kernels()->shape(shape, rate, count, distances, values, distances);
+}
 
 /* Predicts the rows that the data holds out. `out` has a row for each row of its table, and a column for each
  * of the process's outputs. */

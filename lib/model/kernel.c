@@ -4,8 +4,6 @@
 #include "model/predictors.h"
 #include "model/sums.h"
 
-#include <math.h>
-
 typedef struct {
     size_t dimensions, points, terms;
     fsel_reals_t axes, places;
@@ -64,16 +62,6 @@ bool fsel_kernel_check(const fsel_view_t *view)
 size_t fsel_kernel_scratch(const fsel_view_t *view)
 {
     return view->used + 2 * most_points(view);
-}
-
-void fsel_shape_values(fsel_shape_t shape, double rate, size_t count, const double *distances, double *values)
-{
-    for (size_t i = 0; shape == FSEL_MULTIQUADRIC && i < count; i++)
-        values[i] = -sqrt(1 + rate * distances[i]);
-    for (size_t i = 0; shape == FSEL_RATIONAL_QUADRATIC && i < count; i++) {
-        const double base = 1 + rate * distances[i];
-        values[i] = 1 / (base * base);
-    }
 }
 
 static void measure(const space_t *space, size_t used, const double *centred, double *restrict distances)

@@ -197,3 +197,22 @@ TEST(every_table_of_tile_kernels_sums_terms_in_the_plain_order)
         }
     }
 }
+
+TEST_EACH(every_table_of_tile_kernels_has_the_shapes_and_their_slopes, 2)
+{
+    enum {
+        COUNT = 21
+    };
+    const fsel_tile_kernels_t *kernels;
+    for (size_t level = 0; (kernels = fsel_tile_kernels_at(level)); level++) {
+        double distances[COUNT], values[COUNT];
+        for (size_t i = 0; i < COUNT; i++) /* so that 1 + 2 d is the square of i + 1 */
+            distances[i] = (double)(i * (i + 2)) / 2;
+        kernels->shape((fsel_shape_t)_i, 2, COUNT, distances, values, distances);
+        for (size_t i = 0; i < COUNT; i++) {
+            const double root = (double)i + 1;
+            expect_close(values + i, (double[]){_i ? pow(root, -4) : -root}, 1, 1e-15);
+            expect_close(distances + i, (double[]){_i ? -4 * pow(root, -6) : -1 / root}, 1, 1e-15);
+        }
+    }
+}

@@ -238,6 +238,16 @@ static void add_terms(const fsel_terms_t *t)
             add_to_chain(t, j, 1, t->sums + (j < whole ? j % FSEL_CHAINS : FSEL_CHAINS) * t->rows);
 }
 
-const fsel_tile_kernels_t TILES = {load, filter, add_terms};
+static void shape(fsel_shape_t kind, double rate, size_t count, const double *distances, double *values,
+                  double *slopes)
+{
+    fsel_shape_values(kind, rate, count, distances, values);
+    for (size_t i = 0; slopes && kind == FSEL_MULTIQUADRIC && i < count; i++)
+        slopes[i] = rate / 2 / values[i];
+    for (size_t i = 0; slopes && kind == FSEL_RATIONAL_QUADRATIC && i < count; i++)
+        slopes[i] = -2 * rate * values[i] * values[i] * (1 + rate * distances[i]);
+}
+
+const fsel_tile_kernels_t TILES = {load, filter, add_terms, shape};
 
 #endif

@@ -1,9 +1,11 @@
-/* A model's steps and linear map on many rows at once, down the columns. Each row gets the operations of
- * model/steps.c and model/linear.c in their order, so every table gives the bits of a single reading. */
+/* A model's steps, linear map and kernel shapes on many rows at once, down the columns. Each row gets the
+ * operations of model/steps.c and model/linear.c in their order, so every table gives the bits of a single
+ * reading. */
 #ifndef FSEL_KERNELS_TILES_TILES_H
 #define FSEL_KERNELS_TILES_TILES_H
 
 #include "base/matrix.h"
+#include "model/kernel.h"
 #include "model/steps.h"
 #include "model/sums.h"
 
@@ -39,6 +41,10 @@ typedef struct {
     void (*filter)(fsel_tile_t *tile, size_t first, size_t count, double *const *out);
     /* Adds each (column - centre) * slope to its sum. */
     void (*add_terms)(const fsel_terms_t *terms);
+    /* As fsel_shape_values(). `slopes`, in the squared distances, is optional; it or `values` may be
+     * `distances`. */
+    void (*shape)(fsel_shape_t shape, double rate, size_t count, const double *distances, double *values,
+                  double *slopes);
 } fsel_tile_kernels_t;
 
 extern const fsel_tile_kernels_t fsel_tiles_plain, fsel_tiles_avx2, fsel_tiles_avx512;
