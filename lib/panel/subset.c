@@ -11,7 +11,7 @@ fsel_status_t fsel_subset_make(const fsel_run_t *run, const fsel_gp_data_t *data
 {
     const size_t cols = data->centred.cols, outputs = data->centred.responses, ld = fsel_padded(cols) | 8,
                  room = constraints->kept.count + most;
-    const size_t capacity = data->by_rows ? fsel_min(4 * room, cols) : 0;
+    const size_t capacity = data->by_rows ? fsel_min(fsel_max(4 * room, data->centred.fitted), cols) : 0;
     fsel_pool_t *pool = run->pool;
     *subset = (fsel_subset_t){data,
                               constraints,
@@ -31,6 +31,7 @@ fsel_status_t fsel_subset_make(const fsel_run_t *run, const fsel_gp_data_t *data
                               .work = fsel_pool_doubles(pool, CHUNK, room),
                               .capacity = capacity,
                               .cache_slots = fsel_pool_zeros(pool, cols, sizeof(size_t)),
+                              .cache_columns = fsel_pool_take(pool, capacity, sizeof(size_t)),
                               .cache = fsel_pool_doubles(pool, cols, capacity)};
     subset->upper = fsel_pool_doubles(pool, subset->factor.ld, room);
     subset->whitened = fsel_pool_doubles(pool, subset->factor.ld, outputs);
@@ -66,10 +67,14 @@ static void multiply_column(fsel_subset_t *subset, size_t column, double *out)
     }
     fsel_atb(cols, 1, centred->fitted, centred->x, centred->ld, fsel_centred_column(centred, column),
              centred->ld, out, cols, FSEL_SET);
-    if (subset->cached < subset->capacity) {
-        memcpy(subset->cache + subset->cached * cols, out, cols * sizeof *out);
-        subset->cache_slots[column] = ++subset->cached;
-    }
+    if (!subset->capacity)
+        return;
+    const size_t oldest = subset->cached % subset->capacity;
+    if (subset->cached++ >= subset->capacity)
+        subset->cache_slots[subset->cache_columns[oldest]] = 0;
+    memcpy(subset->cache + oldest * cols, out, cols * sizeof *out);
+    subset->cache_columns[oldest] = column;
+    subset->cache_slots[column] = oldest + 1;
 }
 
 void fsel_subset_put(fsel_subset_t *subset, size_t place, size_t column)

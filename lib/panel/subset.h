@@ -43,8 +43,8 @@ typedef struct {
     double *t, *r, *d;
     double *work;
 
-    /* Columns of Z'Z that were needed before. */
-    size_t cached, capacity, *cache_slots;
+    /* The last columns of Z'Z that were computed. A column's slot counts from 1, and is 0 if it has none. */
+    size_t cached, capacity, *cache_slots, *cache_columns;
     double *cache;
 } fsel_subset_t;
 
