@@ -33,6 +33,8 @@ fsel_status_t fsel_base_open(const fsel_run_t *run, const fsel_model_t *model, f
     base->outputs = sample->view.outputs;
     base->raw = fsel_pool_doubles(run->pool, sample->steps.reads + sample->work_size, 1);
     base->axis = fsel_result_of(run, sample->view.model, FSEL_RESULT_AXIS, base->cols);
+    base->coefficients = fsel_result_of(run, sample->view.model, FSEL_RESULT_COEFFICIENTS,
+                                        fsel_mul_sat(base->cols, base->outputs));
     base->is_read = fsel_pool_zeros(run->pool, base->cols, sizeof *base->is_read);
     if (run->pool->failed)
         return fsel_no_memory(run, "the model");

@@ -10,8 +10,9 @@ typedef struct {
     fsel_sample_t sample;
     double *raw;
     size_t cols, used, outputs;
-    const double *axis; /* NULL if it has none */
-    bool *is_read;      /* per column */
+    const double *axis;         /* NULL if it has none */
+    const double *coefficients; /* columns x outputs; NULL unless it is affine and stores them */
+    bool *is_read;              /* per column */
     /* Per kind of alarm: its count of inputs, and their centre, which is NULL if the model lacks it. */
     size_t inputs[FSEL_ALARMS];
     fsel_reals_t centres[FSEL_ALARMS];

@@ -1,5 +1,6 @@
 /* The part of an adjustment that corrects the base's outputs, and the standards' errors after it. */
 #include "adjust/fit.h"
+#include "adjust/front.h"
 #include "adjust/kernel.h"
 #include "adjust/processes.h"
 #include "kernels/kernels.h"
@@ -7,31 +8,63 @@
 typedef struct {
     const fsel_fitting_t *fitting;
     fsel_standards_kernels_t views;
-    double *gaps, *outputs, *noises, *duals;
-    double *left_out; /* per output, and then per chosen standard */
+    double *gaps, *outputs, *shifts, *noises, *duals;
+    double *shift_weights; /* per place, and as many spare */
+    double *left_out;      /* per output, and then per chosen standard */
     size_t output;
 } behind_t;
 
-/* With reference values, the noise is at least a quarter of the variance that the model's interval stands
- * for. */
+/* What a shift of the spectrum by one column adds to an affine base's output. With master rows, the front has
+ * corrected that. */
+static void find_shifts(const behind_t *b)
+{
+    const fsel_fitting_t *f = b->fitting;
+    const fsel_front_t *front = &f->standards->front;
+    const size_t count = f->chosen.count;
+    double *factors = b->shift_weights + front->reads, mean = 0;
+    memset(b->shift_weights, 0, front->reads * sizeof *b->shift_weights);
+    if (f->base->coefficients && !f->standards->master && !f->is_unchanged) {
+        for (size_t place = 0; place < front->reads; place++)
+            factors[place] =
+                f->base->coefficients[fsel_word(front->columns, place) + b->output * f->base->cols];
+        fsel_front_spread(front, FSEL_SLOPE_TERM, factors, b->shift_weights);
+    }
+    for (size_t k = 0; k < count; k++) {
+        b->shifts[k] =
+            fsel_dot(front->reads, b->shift_weights, f->placed + f->chosen.items[k] * front->reads);
+        mean += b->shifts[k] / (double)count;
+    }
+    for (size_t k = 0; k < count; k++)
+        b->shifts[k] -= mean;
+}
+
+/* With reference values, it is a share of the variance that the model's interval stands for: a quarter on an
+ * instrument that looks unchanged, and otherwise a sixteenth. */
+static double least_noise(const fsel_fitting_t *f, size_t output)
+{
+    const double sd = f->standards->master ? 0 : fsel_old_half_width(f->base, output) / 2;
+    return sd * sd / (f->is_unchanged ? 4 : 16);
+}
+
 static fsel_status_t correct_output(const fsel_run_t *run, void *context)
 {
     const behind_t *b = context;
     const fsel_fitting_t *f = b->fitting;
     const size_t r = b->output, count = f->chosen.count, used = f->base->used,
                  reads = f->adjustment.front.reads;
-    const double width = f->standards->master ? 0 : fsel_old_half_width(f->base, r);
-    fsel_correction_t correction = {0, b->duals, b->left_out + r * count};
+    fsel_correction_t correction = {.duals = b->duals, .left_out = b->left_out + r * count};
+    find_shifts(b);
     fsel_chosen_mean(f->chosen, f->base->outputs, f->own.outputs, f->spare);
     for (size_t k = 0; k < count; k++) {
         const size_t at = f->chosen.items[k] * f->base->outputs + r;
         b->gaps[k] = f->master.outputs[at] - f->own.outputs[at];
         b->outputs[k] = f->own.outputs[at] - f->spare[r];
     }
-    const fsel_gaps_t gaps = {count,          b->gaps, b->outputs, &b->views, b->noises, width * width / 16,
-                              f->is_unchanged};
+    const fsel_gaps_t gaps = {count,     b->gaps,   b->outputs,        b->shifts,
+                              &b->views, b->noises, least_noise(f, r), f->is_unchanged};
     FSEL_TRY(fsel_correct_gaps(run, &gaps, &correction));
     f->slopes[r] += correction.slope;
+    fsel_axpy(reads, correction.shift, b->shift_weights, f->column_weights + r * reads);
     for (size_t k = 0; k < count; k++) {
         fsel_axpy(used, b->duals[k], b->views.weights[FSEL_ALARM_VIEW] + k * used,
                   f->feature_weights + r * used);
@@ -76,7 +109,8 @@ fsel_status_t fsel_fitting_behind(const fsel_run_t *run, const fsel_fitting_t *f
     const double *weights = f->standards->weights;
     const size_t count = f->chosen.count;
     behind_t b = {
-        f, .gaps = fsel_pool_zeros(run->pool, count, (3 + FSEL_VIEWS + base->outputs) * sizeof(double))};
+        f, .gaps = fsel_pool_zeros(run->pool, count, (4 + FSEL_VIEWS + base->outputs) * sizeof(double)),
+        .shift_weights = fsel_pool_doubles(run->pool, f->adjustment.front.reads, 2)};
     double mean_weight;
     for (size_t r = 0; r < base->outputs; r++)
         f->slopes[r] = 1;
@@ -86,7 +120,8 @@ fsel_status_t fsel_fitting_behind(const fsel_run_t *run, const fsel_fitting_t *f
     FSEL_TRY(fsel_standards_kernels(run, base, &f->standards->front, f->chosen,
                                     f->own.inputs[FSEL_FEATURE_ALARM], f->placed, &b.views));
     b.outputs = b.gaps + count;
-    b.noises = b.outputs + count;
+    b.shifts = b.outputs + count;
+    b.noises = b.shifts + count;
     b.duals = b.noises + count;
     b.left_out = b.duals + FSEL_VIEWS * count;
     fsel_chosen_mean(f->chosen, 1, weights, &mean_weight);

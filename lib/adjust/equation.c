@@ -66,16 +66,14 @@ static fsel_status_t run_zeros(const fsel_run_t *run, const fsel_wrapping_t *w, 
 fsel_status_t fsel_write_equation(const fsel_run_t *run, const fsel_wrapping_t *wrapping, fsel_draft_t *draft)
 {
     const fsel_fitted_model_t *base = wrapping->base;
-    const double *old = fsel_result_of(run, base->sample.view.model, FSEL_RESULT_COEFFICIENTS,
-                                       fsel_mul_sat(base->cols, base->outputs));
-    if (!old)
+    if (!base->coefficients)
         return FSEL_OK;
     double *slopes = fsel_pool_doubles(run->pool, base->cols, 3);
     double *coefficients = fsel_pool_zeros(run->pool, wrapping->cols, base->outputs * sizeof *coefficients);
     if (!slopes || !coefficients)
         return fsel_no_memory(run, "the coefficients");
     for (size_t r = 0; r < base->outputs; r++) {
-        memcpy(slopes, old + r * base->cols, base->cols * sizeof *slopes);
+        memcpy(slopes, base->coefficients + r * base->cols, base->cols * sizeof *slopes);
         if (wrapping->adjustment) {
             through_correction(base, wrapping->adjustment, r, slopes);
             through_front(&wrapping->adjustment->front, slopes, slopes + base->cols);

@@ -46,7 +46,7 @@ static void find_term(const fsel_front_t *front, size_t term, const double *plac
 void fsel_front_differentiate(const fsel_front_t *front, const double *placed, double *out)
 {
     memcpy(out, placed, front->reads * sizeof *out);
-    find_term(front, 1, placed, out);
+    find_term(front, FSEL_SLOPE_TERM, placed, out);
 }
 
 void fsel_front_spread(const fsel_front_t *front, size_t term, const double *factors, double *out)
@@ -86,7 +86,7 @@ static bool weigh_places(const problem_t *p)
     double *squares = p->design, mean = 0;
     memset(squares, 0, p->places * sizeof *squares);
     for (size_t k = 0; k < p->count; k++) {
-        find_term(p->front, 1, p->gaps + k * p->front->reads, p->spare);
+        find_term(p->front, FSEL_SLOPE_TERM, p->gaps + k * p->front->reads, p->spare);
         for (size_t j = 0; j < p->places; j++)
             squares[j] += p->spare[j] * p->spare[j];
     }
@@ -107,12 +107,13 @@ static void fill_design(const problem_t *p, size_t k)
     for (size_t term = 0; term < FSEL_FRONT_TERMS; term++) {
         find_term(p->front, term, p->x + k * p->front->reads, p->spare);
         for (size_t power = 0; power < FSEL_FRONT_POWERS; power++) {
-            find_term(p->front, 1, p->spare, p->design + (term * FSEL_FRONT_POWERS + power) * p->places);
+            find_term(p->front, FSEL_SLOPE_TERM, p->spare,
+                      p->design + (term * FSEL_FRONT_POWERS + power) * p->places);
             for (size_t j = 0; j < p->places; j++)
                 p->spare[j] *= fsel_front_position(p->front, j);
         }
     }
-    find_term(p->front, 1, p->gaps + k * p->front->reads, p->design + NUMBERS * p->places);
+    find_term(p->front, FSEL_SLOPE_TERM, p->gaps + k * p->front->reads, p->design + NUMBERS * p->places);
     for (double *column = p->design; column <= p->design + NUMBERS * p->places; column += p->places)
         fsel_multiply(p->places, column, p->weights, column);
 }

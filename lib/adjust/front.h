@@ -4,6 +4,10 @@
 
 #include "adjust/standards.h"
 
+enum {
+    FSEL_SLOPE_TERM = 1 /* of the FSEL_FRONT_TERMS */
+};
+
 /* Fits the FSEL_FRONT_NUMBERS of the parabolas, and a gain for each place behind the segments. */
 fsel_status_t fsel_front_fit(const fsel_run_t *run, const fsel_standards_t *standards, size_t cols,
                              fsel_chosen_t chosen, double *parabolas, double *gains);

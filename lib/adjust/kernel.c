@@ -86,7 +86,7 @@ static void spread_row(const fsel_front_t *front, const double *row, double *wei
 {
     const size_t places = fsel_front_start(front, front->segments);
     memset(weights, 0, places * sizeof *weights);
-    fsel_front_spread(front, 1, row, weights);
+    fsel_front_spread(front, FSEL_SLOPE_TERM, row, weights);
     memcpy(weights + places, row + places, (front->reads - places) * sizeof *row);
 }
 

@@ -21,6 +21,7 @@ enum {
     PAIRS = FSEL_VIEWS * (FSEL_VIEWS + 1) / 2,
     PROCESSES = MEANS * FSEL_LENGTH(noises) * FSEL_LENGTH(amplitudes) * FSEL_LENGTH(slope_variances) * PAIRS
 };
+#define SHIFT_VARIANCE 0.1 /* in columns squared */
 /* Of the outputs' variance. It keeps the covariances well conditioned where the gaps are next to nothing. */
 #define LEAST_SPREAD 1e-8
 /* On an instrument that looks unchanged, each process that corrects little but the bias starts with this many
@@ -34,7 +35,7 @@ typedef struct {
     size_t count;
     double unit,
         least_noise; /* all else here is in that unit, which gives the gaps a variance of at most 1 */
-    double *gaps, *outputs;
+    double *gaps, *outputs, *shifts;
     fsel_cholesky_t factor;
     double *sides;               /* count x 2 */
     double *alphas, *diagonals;  /* a column per process, and per covariance */
@@ -80,6 +81,7 @@ static fsel_status_t factor_covariance(const fsel_run_t *run, job_t *job, prior_
     for (size_t b = 0; b < count; b++) {
         double *column = job->factor.lower + b * (job->factor.ld + 1);
         fsel_scale(count - b, prior.slope_variance * job->outputs[b], job->outputs + b, column);
+        fsel_axpy(count - b, SHIFT_VARIANCE * job->shifts[b], job->shifts + b, column);
         for (size_t k = 0; k < 2; k++)
             fsel_axpy(count - b, prior.amplitude / 2,
                       job->given->views->kernels[prior.views[k]] + b * (count + 1), column);
@@ -160,21 +162,23 @@ static bool choose_unit(job_t *job)
     job->least_noise = given->least_noise / spread;
     fsel_scale(count, 1 / job->unit, job->gaps, job->gaps);
     fsel_scale(count, 1 / job->unit, given->outputs, job->outputs);
+    fsel_scale(count, 1 / job->unit, given->shifts, job->shifts);
     return true;
 }
 
 fsel_status_t fsel_correct_gaps(const fsel_run_t *run, const fsel_gaps_t *gaps, fsel_correction_t *correction)
 {
     const size_t count = gaps->count;
-    job_t job = {gaps, count, .gaps = fsel_pool_doubles(run->pool, count, 4 + PROCESSES + PROCESSES / MEANS),
+    job_t job = {gaps, count, .gaps = fsel_pool_doubles(run->pool, count, 5 + PROCESSES + PROCESSES / MEANS),
                  .factor = fsel_cholesky_make(count, run->pool)};
     if (run->pool->failed)
         return fsel_no_memory(run, "the correction");
     job.outputs = job.gaps + count;
-    job.sides = job.outputs + count;
+    job.shifts = job.outputs + count;
+    job.sides = job.shifts + count;
     job.alphas = job.sides + 2 * count;
     job.diagonals = job.alphas + PROCESSES * count;
-    correction->slope = 0;
+    correction->slope = correction->shift = 0;
     memset(correction->duals, 0, count * FSEL_VIEWS * sizeof(double));
     memset(correction->left_out, 0, count * sizeof(double));
     if (!choose_unit(&job))
@@ -189,6 +193,7 @@ fsel_status_t fsel_correct_gaps(const fsel_run_t *run, const fsel_gaps_t *gaps, 
         const prior_t prior = prior_of(p);
         correction->slope += job.evidences[p] * (prior.slope_mean - 1 +
                                                  prior.slope_variance * fsel_dot(count, job.outputs, alpha));
+        correction->shift += job.evidences[p] * SHIFT_VARIANCE * fsel_dot(count, job.shifts, alpha);
         for (size_t k = 0; k < 2; k++)
             fsel_axpy(count, job.evidences[p] * prior.amplitude / 2 * job.unit, alpha,
                       correction->duals + prior.views[k] * count);

@@ -8,6 +8,7 @@ typedef struct {
     size_t count;
     const double *gaps;    /* what each standard should read, less what it reads */
     const double *outputs; /* what it reads, centred */
+    const double *shifts;  /* how that would change if its spectrum moved by one column, centred */
     const fsel_standards_kernels_t *views;
     const double *noises; /* each standard's variance, in parts of the usual one */
     double least_noise;   /* a variance */
@@ -16,6 +17,7 @@ typedef struct {
 
 typedef struct {
     double slope;     /* less 1 */
+    double shift;     /* in columns */
     double *duals;    /* count x FSEL_VIEWS: each standard's weight in each kernel */
     double *left_out; /* each gap, less what the other standards predict */
 } fsel_correction_t;

@@ -58,6 +58,19 @@ static size_t count_covered(const fsel_model_t *model, const table_t *table)
     return count;
 }
 
+/* Of 100 rows. One draw of 12 standards covers under 85 about one time in ten, so this is the mean of three.
+ */
+static size_t mean_covered(const fsel_model_t *model, const scene_t *s, bool paired)
+{
+    size_t covered = 0;
+    for (size_t draw = 0; draw < 3; draw++) {
+        const table_t master = rows_from(&s->training, draw * STANDARDS, STANDARDS),
+                      standards = on_other_instrument(&master);
+        covered += count_covered(adjusted(model, &standards, paired ? &master : NULL), &s->new);
+    }
+    return covered / 3;
+}
+
 TEST_VARIANTS(every_model_moves_to_another_instrument)
 {
     const scene_t s = scene_of(table_for(variant, spectra_table(TRAINING + TESTS, COLS, 1, 5)));
@@ -72,7 +85,7 @@ TEST_VARIANTS(every_model_moves_to_another_instrument)
         ck_assert_double_le(error_of(moved, &s.new),
                             variant->classifies ? at_home + 0.05 : 1.5 * at_home + 0.01);
         ck_assert_uint_le(count_flagged(moved, &s.new), 10);
-        ck_assert(variant->classifies || count_covered(moved, &s.new) >= 85);
+        ck_assert(variant->classifies || mean_covered(model, &s, paired) >= 85);
         ck_assert(expect_true_equation(moved, &s.new) == is_affine);
     }
 }
@@ -253,6 +266,21 @@ TEST_EACH(a_wrong_standard_is_set_aside, 4)
     s.standards.weights[5] = 0;
     expect_close(predictions(moved, &s.new), predictions(adjusted(model, &s.standards, master), &s.new),
                  TESTS, 1e-12);
+}
+
+/* The sample has more of an interferent than any other, and its reference value is right. */
+TEST(an_unusual_standard_that_is_sound_stays_in)
+{
+    size_t dropped = 0;
+    for (uint64_t seed = 0; seed < 10; seed++) {
+        const scene_t s = scene_of(spectra_table(TRAINING + TESTS, COLS, 1, seed));
+        const fsel_model_t *model = FIT(pls, &s.training, NULL);
+        for (size_t j = 0; j < COLS; j++)
+            column_of(&s.standards, j)[5] += 2.8 * exp(-pow(((double)j - 20) / 6, 2));
+        dropped +=
+            result_of(adjusted(model, &s.standards, NULL), FSEL_RESULT_WRONG_STANDARDS, STANDARDS)[5] > 0;
+    }
+    ck_assert_uint_le(dropped, 1);
 }
 
 TEST_EACH(two_swapped_standards_are_set_aside, 2)

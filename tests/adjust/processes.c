@@ -13,7 +13,7 @@ enum {
 };
 
 typedef struct {
-    double gaps[COUNT], outputs[COUNT], noises[COUNT], kernels[FSEL_VIEWS][COUNT * COUNT];
+    double gaps[COUNT], outputs[COUNT], shifts[COUNT], noises[COUNT], kernels[FSEL_VIEWS][COUNT * COUNT];
     double spread, least_noise;
     bool is_unchanged;
 } problem_t;
@@ -25,7 +25,7 @@ typedef struct {
 
 static long double covariance(const problem_t *p, prior_t prior, size_t a, size_t b)
 {
-    return 1e6L + prior.variance * p->outputs[a] * p->outputs[b] +
+    return 1e6L + prior.variance * p->outputs[a] * p->outputs[b] + 0.1 * p->shifts[a] * p->shifts[b] +
            prior.amplitude *
                (p->kernels[prior.first][a + b * COUNT] + p->kernels[prior.second][a + b * COUNT]) / 2 +
            (a == b ? prior.noise * p->noises[a] : 0);
@@ -54,15 +54,15 @@ static long double solve(const problem_t *p, prior_t prior, size_t left_out, lon
     return expl(-exponent / 2) / sqrtl(determinant);
 }
 
-/* With everybody in, `out` has the slope less 1 and then the duals; else it has the left-out error. */
+/* With everybody in, `out` has the slope less 1, the shift and the duals; else it has the left-out error. */
 static void average(const problem_t *p, size_t left_out, double *out)
 {
-    long double sums[1 + COUNT * FSEL_VIEWS] = {0}, total = 0, alpha[COUNT];
+    long double sums[2 + COUNT * FSEL_VIEWS] = {0}, total = 0, alpha[COUNT];
     for (size_t k = 0; k < (size_t)3 * 2 * 3 * 4 * FSEL_VIEWS * FSEL_VIEWS; k++) {
         const size_t amplitude = k / 6 % 3, noise = k / 18 % 4;
         const prior_t prior = {(double)(k % 3) / 2,
                                k / 3 % 2 ? 1 : 0.01,
-                               p->spread * pow(10, (double)amplitude - 1),
+                               p->spread * (const double[]){0.1, 1, 10}[amplitude],
                                fmax(p->spread / pow(4, (double)noise), p->least_noise),
                                k / 72 % FSEL_VIEWS,
                                k / 72 / FSEL_VIEWS};
@@ -81,8 +81,9 @@ static void average(const problem_t *p, size_t left_out, double *out)
             sums[0] +=
                 evidence * alpha[a] *
                 (left_out == NOBODY ? prior.variance * p->outputs[a] : -covariance(p, prior, left_out, a));
-            sums[1 + a + prior.first * COUNT] += evidence * prior.amplitude / 2 * alpha[a];
-            sums[1 + a + prior.second * COUNT] += evidence * prior.amplitude / 2 * alpha[a];
+            sums[1] += evidence * 0.1 * p->shifts[a] * alpha[a];
+            sums[2 + a + prior.first * COUNT] += evidence * prior.amplitude / 2 * alpha[a];
+            sums[2 + a + prior.second * COUNT] += evidence * prior.amplitude / 2 * alpha[a];
         }
     }
     for (size_t k = 0; k < (left_out == NOBODY ? LENGTH(sums) : 1); k++)
@@ -96,6 +97,7 @@ static problem_t draw_problem(uint64_t seed, double least_noise)
     double mean = 0;
     for (size_t a = 0; a < COUNT; a++) {
         p.outputs[a] = t.y[a] - t.y[(a + 1) % COUNT];
+        p.shifts[a] = t.y[a + COUNT] - t.y[(a + 2) % COUNT + COUNT];
         p.gaps[a] = 3 - 0.3 * p.outputs[a] + t.x[a] + 0.3 * t.y[a + COUNT];
         p.noises[a] = a % 2 ? 0.5 : 1.5;
         mean += p.gaps[a] / COUNT;
@@ -115,15 +117,17 @@ TEST_EACH(processes_are_averaged_by_their_evidence, 3)
     problem_t p = draw_problem((uint64_t)_i, (double[]){0, 0.2, 5}[_i]);
     const fsel_standards_kernels_t views = {
         .kernels = {p.kernels[0], p.kernels[1], p.kernels[2], p.kernels[3]}};
-    double duals[COUNT * FSEL_VIEWS], left_out[COUNT], plain[1 + COUNT * FSEL_VIEWS];
-    fsel_correction_t correction = {0, duals, left_out};
+    double duals[COUNT * FSEL_VIEWS], left_out[COUNT], plain[2 + COUNT * FSEL_VIEWS];
+    fsel_correction_t correction = {0, 0, duals, left_out};
     fsel_call_t call = {0};
     const fsel_run_t run = fsel_run_start(&call, 1, NULL);
-    const fsel_gaps_t gaps = {COUNT, p.gaps, p.outputs, &views, p.noises, p.least_noise, p.is_unchanged};
+    const fsel_gaps_t gaps = {COUNT,  p.gaps,   p.outputs,     p.shifts,
+                              &views, p.noises, p.least_noise, p.is_unchanged};
     ck_assert_int_eq(fsel_run_finish(&run, fsel_correct_gaps(&run, &gaps, &correction)), FSEL_OK);
     average(&p, NOBODY, plain);
     expect_close(&correction.slope, plain, 1, 1e-4);
-    expect_close(duals, plain + 1, LENGTH(duals), 1e-4);
+    expect_close(&correction.shift, plain + 1, 1, 1e-4);
+    expect_close(duals, plain + 2, LENGTH(duals), 1e-4);
     for (size_t i = 0; i < COUNT; i++)
         average(&p, i, plain + i);
     expect_close(left_out, plain, COUNT, 1e-4);
