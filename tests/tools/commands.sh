@@ -458,4 +458,16 @@ test_thousands_of_samples_are_validated_in_five_folds() {
     done
 }
 
+test_a_large_table_is_compared_in_five_folds() {
+    local rows
+    for rows in 150:10 151:5; do
+        awk -v rows="${rows%:*}" "$generator"' BEGIN { for (j = 0; j < 401; j++) printf "g%d,", j; print "y"
+            while (rows--) { for (j = 0; j < 401; j++) printf "%s,", a = uniform(); print a + uniform() } }' >t.csv
+        exits 0 compare t.csv --response y --method lasso --no-groups
+        mv out usual
+        exits 0 compare t.csv --response y --method lasso --no-groups --validation-folds "${rows#*:}"
+        same usual out
+    done
+}
+
 run_tests

@@ -7,9 +7,22 @@
 
 #include <math.h>
 
+enum {
+    CHEAP_CELLS = 60000,
+    FEW_SAMPLES = 150,
+    FEWER_FOLDS = 5
+};
+
 double folds_for(const dataset_t *dataset, double asked)
 {
-    return asked == FSEL_AUTO && sample_count(dataset) >= 2000 ? 5 : asked;
+    return asked == FSEL_AUTO && sample_count(dataset) >= 2000 ? FEWER_FOLDS : asked;
+}
+
+double folds_to_compare(const dataset_t *dataset, double asked)
+{
+    const bool is_large =
+        sample_count(dataset) > FEW_SAMPLES && dataset->data.x.rows * dataset->data.x.cols > CHEAP_CELLS;
+    return asked == FSEL_AUTO && is_large ? FEWER_FOLDS : folds_for(dataset, asked);
 }
 
 validation_t usual_validation(const dataset_t *dataset, double folds)
@@ -17,9 +30,9 @@ validation_t usual_validation(const dataset_t *dataset, double folds)
     const size_t rows = dataset->data.x.rows, cells = rows * dataset->data.x.cols;
     if (folds == FSEL_LEAVE_ONE_OUT || folds >= (double)sample_count(dataset) || rows > 500 || cells > 500000)
         return (validation_t){.folds = folds, .draws = 1};
-    if (cells <= 60000)
+    if (cells <= CHEAP_CELLS)
         return (validation_t){.folds = folds, .draws = rows <= 300 ? 3 : 2};
-    return (validation_t){.folds = folds, .draws = 2, .may_stop_early = sample_count(dataset) > 150};
+    return (validation_t){.folds = folds, .draws = 2, .may_stop_early = sample_count(dataset) > FEW_SAMPLES};
 }
 
 static fsel_data_t one_response(const fsel_data_t *data, size_t response)

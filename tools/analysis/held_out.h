@@ -14,6 +14,9 @@ typedef struct {
 /* FSEL_AUTO means ten folds. With thousands of samples five give nearly the same error, in half the time. */
 double folds_for(const dataset_t *dataset, double asked);
 
+/* Five sooner, since every method loses about as much by the smaller training sets. */
+double folds_to_compare(const dataset_t *dataset, double asked);
+
 /* As many draws as cost little: the larger the table, the longer a draw takes and the less it matters. */
 validation_t usual_validation(const dataset_t *dataset, double folds);
 

@@ -155,7 +155,7 @@ void run_compare(const arguments_t *arguments)
     fsel_error_t error;
     fsel_estimator_set_progress(candidates.estimators[0], show_progress, "Comparing");
     check(fsel_compare((const fsel_estimator_t *const *)candidates.estimators, candidates.names.count,
-                       &dataset.data, folds_for(&dataset, arguments->validation_folds), table,
+                       &dataset.data, folds_to_compare(&dataset, arguments->validation_folds), table,
                        COUNT_OF(table), &error),
           &error, "cannot compare");
     list_add(&candidates.names, "pls (baseline)");
