@@ -6,7 +6,9 @@
 #include <math.h>
 
 enum {
-    GROUP = 8,        /* rows that walk together; each of their variables fills a cache line */
+    GROUP = 8, /* rows that walk together; each of their variables fills a cache line */
+    /* Small trees go in pairs, so that a group is read into the nearest cache half as often. */
+    MOST_PAIRED_NODES = 256,
     LEAST_TREES = 16, /* and one more for each column, to pay for loading each row twice */
     LEAST_ROWS = 128,
     MOST_ROWS = 2048,
@@ -15,32 +17,38 @@ enum {
 };
 #define EACH_OF_GROUP FSEL_UNROLL_8 for (size_t k = 0; k < GROUP; k++)
 
-/* A variable is given by its place in a group. */
+/* A variable is given by its place in a group. A leaf's first term holds its intercept and its output. */
 typedef struct {
     double slope;
-    uint32_t variable;
+    size_t variable;
 } term_t;
-
-typedef struct {
-    double intercept;
-    uint32_t output, first_term;
-} leaf_t;
 
 /* A leaf leads to itself, and all leaves have `width` terms. The spare ones add -0 times 1, which changes no
  * sum. Every array but the terms has an entry per node. */
 typedef struct {
-    leaf_t *leaves;
     term_t *terms;
+    const term_t **leaves;
     uint64_t *cuts;
-    uint32_t *variables, *next, *levels;
+    size_t *skips; /* from a node to its left child */
+    uint32_t *variables, *levels;
     size_t depth, width;
 } layout_t;
-#define NODE_SIZE (sizeof(leaf_t) + sizeof(uint64_t) + 3 * sizeof(uint32_t))
+#define NODE_SIZE (4 * sizeof(uint64_t))
 
 /* A group has its variables, then a variable that is 1, and then the keys of them all. */
 static size_t group_values(const fsel_tree_batch_t *batch)
 {
     return (batch->used + batch->trees.derived + 1) * GROUP;
+}
+
+static size_t count_together(const fsel_tree_batch_t *batch)
+{
+    return batch->nodes <= MOST_PAIRED_NODES ? 2 : 1;
+}
+
+static size_t layout_size(const fsel_tree_batch_t *batch)
+{
+    return fsel_div_ceil(batch->nodes * NODE_SIZE + batch->terms * sizeof(term_t), sizeof(double));
 }
 
 static double *group_of(const fsel_tree_batch_t *batch, size_t row)
@@ -83,9 +91,9 @@ void fsel_tree_batch_plan(const fsel_sample_t *sample, size_t rows, fsel_tree_ba
         return;
     for (size_t t = 0, leaves; t < batch->trees.trees; t++) {
         const size_t width = widest_leaf(&batch->trees, t, &leaves);
-        batch->terms = fsel_max(batch->terms, fsel_mul_sat(leaves, width));
-        batch->nodes =
-            fsel_max(batch->nodes, fsel_tree_end(&batch->trees, t) - fsel_word(batch->trees.roots, t));
+        const size_t nodes = fsel_tree_end(&batch->trees, t) - fsel_word(batch->trees.roots, t);
+        batch->terms = fsel_max(batch->terms, width ? fsel_mul_sat(leaves, 1 + width) : nodes);
+        batch->nodes = fsel_max(batch->nodes, nodes);
     }
     size_t held = LEAST_ROWS;
     while (held < fsel_min(rows, MOST_ROWS) && held * (2 * columns + view->outputs) < CACHED_VALUES)
@@ -94,7 +102,7 @@ void fsel_tree_batch_plan(const fsel_sample_t *sample, size_t rows, fsel_tree_ba
         return;
     batch->rows = held;
     batch->work_size = held * view->outputs + held / GROUP * 2 * group_values(batch) +
-                       (batch->nodes * NODE_SIZE + batch->terms * sizeof(term_t)) / sizeof(double) + 1;
+                       count_together(batch) * layout_size(batch);
 }
 
 void fsel_tree_batch_load(const fsel_tree_batch_t *batch, size_t row, const fsel_sample_t *sample)
@@ -114,14 +122,14 @@ void fsel_tree_batch_load(const fsel_tree_batch_t *batch, size_t row, const fsel
     own[count * GROUP] = 1;
 }
 
-static layout_t place_layout(const fsel_tree_batch_t *batch)
+static layout_t place_layout(const fsel_tree_batch_t *batch, size_t index)
 {
-    layout_t tree = {.cuts = (void *)group_of(batch, batch->rows)};
-    tree.leaves = (void *)(tree.cuts + batch->nodes);
-    tree.terms = (void *)(tree.leaves + batch->nodes);
-    tree.variables = (void *)(tree.terms + batch->terms);
-    tree.next = tree.variables + batch->nodes;
-    tree.levels = tree.next + batch->nodes;
+    layout_t tree = {.cuts = (void *)(group_of(batch, batch->rows) + index * layout_size(batch))};
+    tree.terms = (void *)(tree.cuts + batch->nodes);
+    tree.leaves = (void *)(tree.terms + batch->terms);
+    tree.skips = (void *)(tree.leaves + batch->nodes);
+    tree.variables = (void *)(tree.skips + batch->nodes);
+    tree.levels = tree.variables + batch->nodes;
     return tree;
 }
 
@@ -132,8 +140,9 @@ static void lay_out_leaf(const fsel_tree_batch_t *batch, fsel_node_t leaf, uint3
     term_t *terms = tree->terms + first_term;
     tree->cuts[index] = UINT64_MAX;
     tree->variables[index] = 0;
-    tree->next[index] = index;
-    tree->leaves[index] = (leaf_t){leaf.value, (uint32_t)fsel_leaf_output(leaf), (uint32_t)first_term};
+    tree->skips[index] = 0;
+    tree->leaves[index] = terms;
+    *terms++ = (term_t){leaf.value, fsel_leaf_output(leaf)};
     for (size_t t = 0; t < tree->width; t++)
         terms[t] = t < fsel_leaf_terms(leaf)
                        ? (term_t){fsel_real(trees->term_slopes, leaf.next + t),
@@ -154,13 +163,14 @@ static void lay_out(const fsel_tree_batch_t *batch, size_t number, layout_t *tre
         tree->depth = fsel_max(tree->depth, tree->levels[i]);
         if (fsel_is_leaf(node)) {
             lay_out_leaf(batch, node, i, terms, tree);
-            terms += tree->width;
+            terms += 1 + tree->width;
             continue;
         }
         tree->cuts[i] = key_of(node.value, UINT64_MAX);
         tree->variables[i] = node.variable * GROUP;
-        tree->next[i] = node.next - root;
-        for (size_t child = tree->next[i]; child <= tree->next[i] + 1; child++) /* it may have two parents */
+        const size_t left = node.next - root;
+        tree->skips[i] = left - i;
+        for (size_t child = left; child <= left + 1; child++) /* it may have two parents */
             tree->levels[child] = (uint32_t)fsel_max(tree->levels[child], tree->levels[i] + 1);
     }
 }
@@ -168,28 +178,36 @@ static void lay_out(const fsel_tree_batch_t *batch, size_t number, layout_t *tre
 static inline void add_to_group(const layout_t *tree, const double *group, const uint64_t *keys,
                                 size_t stride, double *outputs)
 {
-    size_t places[GROUP] = {0};
-    for (size_t level = 0; level < tree->depth; level++)
-        EACH_OF_GROUP places[k] =
-            (size_t)tree->next[places[k]] + ((keys + k)[tree->variables[places[k]]] > tree->cuts[places[k]]);
+    size_t places[GROUP];
+    EACH_OF_GROUP places[k] = tree->skips[0] + ((keys + k)[tree->variables[0]] > tree->cuts[0]);
+    for (size_t level = 1; level < tree->depth; level++)
+        EACH_OF_GROUP places[k] +=
+            tree->skips[places[k]] + ((keys + k)[tree->variables[places[k]]] > tree->cuts[places[k]]);
     double sums[GROUP];
     const term_t *terms[GROUP];
-    EACH_OF_GROUP sums[k] = tree->leaves[places[k]].intercept;
-    EACH_OF_GROUP terms[k] = tree->terms + tree->leaves[places[k]].first_term;
-    for (size_t t = 0; t < tree->width; t++)
+    EACH_OF_GROUP terms[k] = tree->leaves[places[k]];
+    EACH_OF_GROUP sums[k] = terms[k]->slope;
+    for (size_t t = 1; t <= tree->width; t++)
         EACH_OF_GROUP sums[k] += terms[k][t].slope * (group + k)[terms[k][t].variable];
-    EACH_OF_GROUP outputs[k * stride + tree->leaves[places[k]].output] += sums[k];
+    if (stride == 1)
+        EACH_OF_GROUP outputs[k] += sums[k];
+    else
+        EACH_OF_GROUP outputs[k * stride + terms[k]->variable] += sums[k];
 }
 
 void fsel_tree_batch_add(const fsel_tree_batch_t *batch, size_t rows)
 {
-    layout_t tree = place_layout(batch);
-    for (size_t t = 0; t < batch->trees.trees; t++) {
-        lay_out(batch, t, &tree);
+    const size_t together = count_together(batch);
+    layout_t trees[] = {place_layout(batch, 0), place_layout(batch, together - 1)};
+    for (size_t t = 0; t < batch->trees.trees; t += together) {
+        const size_t count = fsel_min(together, batch->trees.trees - t);
+        for (size_t k = 0; k < count; k++)
+            lay_out(batch, t + k, &trees[k]);
         for (size_t first = 0; first < rows; first += GROUP) {
             const double *group = group_of(batch, first);
-            add_to_group(&tree, group, (const void *)(group + group_values(batch)), batch->outputs,
-                         fsel_tree_batch_outputs(batch, first));
+            for (size_t k = 0; k < count; k++)
+                add_to_group(&trees[k], group, (const void *)(group + group_values(batch)), batch->outputs,
+                             fsel_tree_batch_outputs(batch, first));
         }
     }
 }
