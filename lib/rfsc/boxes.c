@@ -86,7 +86,9 @@ fsel_status_t fsel_boxes_make(const fsel_run_t *run, const fsel_matrix_t *points
                               fsel_boxes_t *boxes)
 {
     const size_t most = count / size + classes;
-    *boxes = (fsel_boxes_t){.start = fsel_pool_zeros(run->pool, most + 1, sizeof(size_t)),
+    *boxes = (fsel_boxes_t){.classes = classes,
+                            .first_of = fsel_pool_zeros(run->pool, classes + 1, sizeof(size_t)),
+                            .start = fsel_pool_zeros(run->pool, most + 1, sizeof(size_t)),
                             .rows = fsel_pool_take(run->pool, count, sizeof(size_t)),
                             .low = fsel_pool_doubles(run->pool, most, points->cols),
                             .high = fsel_pool_doubles(run->pool, most, points->cols)};
@@ -100,6 +102,7 @@ fsel_status_t fsel_boxes_make(const fsel_run_t *run, const fsel_matrix_t *points
         FSEL_TRY(fsel_order_by_place(run, points, size, end - first, boxes->rows + first));
         for (; first < end; first += size)
             boxes->start[++boxes->count] = fsel_min(first + size, end);
+        boxes->first_of[c + 1] = boxes->count;
     }
     FSEL_TRY(fsel_matrix_rows(run, points, boxes->rows, end, run->pool, &boxes->points));
     measure_boxes(boxes);

@@ -10,11 +10,13 @@ fsel_status_t fsel_order_by_place(const fsel_run_t *run, const fsel_matrix_t *po
                                   size_t count, size_t *rows);
 
 typedef struct {
-    size_t count;
+    size_t count, classes;
+    size_t *first_of;     /* the boundaries of the classes among the boxes */
     size_t *start;        /* the boundaries of the boxes in `rows` */
     size_t *rows;         /* a box has rows of one class */
     fsel_matrix_t points; /* of those rows, in their order */
     double *low, *high;   /* count x columns */
+    double *means;        /* of clusters, for which those two do not hold: count x (columns + 1) */
 } fsel_boxes_t;
 
 /* Puts the first `count` rows into boxes of at most `size`, in the run's pool.

@@ -9,62 +9,6 @@ enum {
     SMALLEST_HALVED = 4
 };
 
-typedef struct {
-    const fsel_centred_t *centred;
-    double sharpness[FSEL_MOST_SIZES];
-    double *out[FSEL_MOST_SIZES];
-} closeness_t;
-
-/* A class with no training row is taken to be as far as the furthest row in sight. */
-static void note_closeness(void *context, size_t stage, size_t row, const fsel_nearest_t *nearest)
-{
-    const closeness_t *closeness = context;
-    const fsel_centred_t *centred = closeness->centred;
-    double *out = closeness->out[stage] + centred->source_row[row], furthest = -1;
-    for (size_t c = 0; c < centred->responses; c++) {
-        const size_t found = fsel_nearest_found(&nearest[c]);
-        if (found && nearest[c].distances[found - 1] > furthest)
-            furthest = nearest[c].distances[found - 1];
-    }
-    if (furthest < 0)
-        furthest = INFINITY;
-    for (size_t c = 0; c < centred->responses; c++) {
-        const size_t found = fsel_nearest_found(&nearest[c]);
-        out[c * centred->rows] = fsel_closeness(found ? nearest[c].distances : &furthest, fsel_max(found, 1),
-                                                closeness->sharpness[stage]);
-    }
-}
-
-static fsel_neighbour_search_t held_out_search(const fsel_space_t *space, closeness_t *closeness)
-{
-    const fsel_centred_t *centred = closeness->centred;
-    return (fsel_neighbour_search_t){.points = space->points,
-                                     .references = centred->fitted,
-                                     .classes = centred->responses,
-                                     .class_of = centred->class_of,
-                                     .group_of = centred->group_of,
-                                     .first_query = centred->fitted,
-                                     .query_count = centred->rows - centred->fitted,
-                                     .visit = note_closeness,
-                                     .context = closeness};
-}
-
-static fsel_status_t hold_out_features_expert(const fsel_run_t *run, const fsel_experts_t *experts,
-                                              const fsel_centred_t *centred)
-{
-    closeness_t closeness = {.centred = centred};
-    fsel_space_t space = {0};
-    for (size_t stage = 0; stage < experts->count; stage++) {
-        space = fsel_feature_space(centred, experts->sizes[stage]);
-        closeness.sharpness[stage] = fsel_sharpness(&space);
-        closeness.out[stage] = experts->by_size[stage].in_features;
-    }
-    fsel_neighbour_search_t search = held_out_search(&space, &closeness);
-    search.widths = experts->sizes;
-    search.stages = experts->count;
-    return fsel_find_neighbours(run, &search);
-}
-
 /* A row's error is capped, as its evidence will be, so that one outlier does not choose the count. */
 static void note_linear_expert(const fsel_centred_t *centred, const fsel_pls_solution_t *solution,
                                const fsel_space_t *scores, size_t most, double *kept_scores, double *press)
@@ -104,10 +48,7 @@ static fsel_status_t hold_out_pls_experts(const fsel_run_t *run, const fsel_expe
     memcpy(results->y_loadings + fold * classes * most, solution.y_loadings,
            classes * solution.components * sizeof(double));
     note_linear_expert(centred, &solution, &scores, most, results->scores, results->press + fold * most);
-    closeness_t closeness = {centred, {fsel_sharpness(&scores)}, {results->in_scores}};
-    fsel_neighbour_search_t search = held_out_search(&scores, &closeness);
-    search.admitted = trusted;
-    return fsel_find_neighbours(FSEL_SPAN(run, 0.5, 1), &search);
+    return fsel_hold_out_closeness(FSEL_SPAN(run, 0.5, 1), centred, &scores, trusted, results->in_scores);
 }
 
 static fsel_status_t try_fold(const fsel_run_t *run, void *context, fsel_fold_t *fold)
@@ -123,7 +64,11 @@ static fsel_status_t try_fold(const fsel_run_t *run, void *context, fsel_fold_t 
     memcpy(experts->orders + fold->index * largest, screen.order, largest * sizeof *screen.order);
     fold->columns = (fsel_columns_t){largest, screen.order};
     FSEL_TRY(fsel_centre(FSEL_SPAN(run, 0.3, 0.32), fold, fsel_rfsc_centring(task), run->pool, &centred));
-    FSEL_TRY(hold_out_features_expert(FSEL_SPAN(run, 0.32, 0.55), experts, &centred));
+    double *in_features[FSEL_MOST_SIZES];
+    for (size_t stage = 0; stage < experts->count; stage++)
+        in_features[stage] = experts->by_size[stage].in_features;
+    FSEL_TRY(fsel_hold_out_closeness_by_size(FSEL_SPAN(run, 0.32, 0.55), &centred, experts->count,
+                                             experts->sizes, in_features));
     for (size_t stage = 0; stage < experts->count; stage++) {
         const fsel_run_t *span = FSEL_TURN(FSEL_SPAN(run, 0.55, 1), stage, experts->count);
         fsel_pool_t own = {0};

@@ -4,12 +4,12 @@
 #define FSEL_RFSC_EXPERTS_H
 
 #include "pls/tune.h"
+#include "rfsc/closeness.h"
 #include "uncertainty/probabilities.h"
 
 enum {
     FSEL_SCORES_EXPERT = 1, /* the linear expert comes first, as the calibrator wants */
-    FSEL_FEATURES_EXPERT,
-    FSEL_MOST_SIZES = 32 /* halving FSEL_LIMIT_COLUMNS takes fewer */
+    FSEL_FEATURES_EXPERT
 };
 
 /* One size's results. Rows are the task's. */

@@ -1,4 +1,5 @@
 fit_sources += files(
-  'boxes.c', 'experts.c', 'space.c', 'published.c', 'rfsc.c', 'screen.c', 'search.c', 'size.c', 'store.c',
+  
+  'block.c', 'boxes.c', 'closeness.c', 'clusters.c', 'experts.c', 'space.c', 'published.c', 'rfsc.c', 'screen.c', 'search.c', 'size.c', 'store.c',
   'votes.c',
 )

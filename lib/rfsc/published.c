@@ -42,7 +42,7 @@ static fsel_status_t find_targets(const fsel_run_t *run, const fsel_centred_t *c
         return fsel_no_memory(run, "the neighbours' votes");
     *targets = (targets_t){centred, values, values + rows * FSEL_SCALES};
     *fold = (fsel_fold_t){.table = {.x = features.points, .y = {values, rows, FSEL_SCALES, rows}}};
-    return fsel_count_votes(run, centred, &features, NULL, rows, note_targets, targets);
+    return fsel_count_votes(run, centred, &features, NULL, rows, false, note_targets, targets);
 }
 
 /* The rows that are screened out become a fold, so that the solver leaves them out. */

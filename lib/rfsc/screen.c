@@ -58,7 +58,8 @@ static fsel_status_t recheck_doubted(const fsel_run_t *run, agreement_t *agreeme
     for (size_t i = 0; i < centred->fitted; i++)
         if (!agreement->trusted[i])
             doubted[count++] = i;
-    return count ? fsel_count_votes(run, centred, &features, doubted, count, tally_in_features, agreement)
+    return count ? fsel_count_votes(run, centred, &features, doubted, count,
+                                    fsel_are_many_references(centred->fitted), tally_in_features, agreement)
                  : FSEL_OK;
 }
 
@@ -74,8 +75,8 @@ static fsel_status_t screen_centred(const fsel_run_t *run, const fsel_centred_t 
     fsel_pls_solution_t solution;
     fsel_space_t scores;
     FSEL_TRY(fsel_score_space(FSEL_SPAN(run, 0, 0.2), centred, cols, &request, scratch, &solution, &scores));
-    FSEL_TRY(fsel_count_votes(FSEL_SPAN(run, 0.2, 0.5), centred, &scores, NULL, rows, tally_in_scores,
-                              &agreement));
+    FSEL_TRY(fsel_count_votes(FSEL_SPAN(run, 0.2, 0.5), centred, &scores, NULL, rows,
+                              fsel_are_many_references(rows), tally_in_scores, &agreement));
     FSEL_TRY(recheck_doubted(FSEL_SPAN(run, 0.5, 0.8), &agreement, doubted));
     trust_doubted_classes(centred, screen->trusted);
 

@@ -39,9 +39,20 @@ typedef struct {
     const size_t *widths;
     size_t stages;
     double tolerance; /* 0 if ties need not be counted */
+    bool approximate; /* whether a search in one stage may miss a few neighbours, as in clusters.h */
     fsel_visit_t *visit;
     void *context;
 } fsel_neighbour_search_t;
+
+enum {
+    FSEL_LEAST_APPROXIMATE_COLUMNS = 4 /* in fewer, the exact search is as quick */
+};
+
+/* Whether there are so many references that a search should be approximate. */
+static inline bool fsel_are_many_references(size_t references)
+{
+    return references > 1 << 14;
+}
 
 fsel_status_t fsel_find_neighbours(const fsel_run_t *run, const fsel_neighbour_search_t *search);
 

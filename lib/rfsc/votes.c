@@ -49,7 +49,7 @@ static void count_votes(void *context, size_t stage, size_t row, const fsel_near
 }
 
 fsel_status_t fsel_count_votes(const fsel_run_t *run, const fsel_centred_t *centred,
-                               const fsel_space_t *space, const size_t *rows, size_t count,
+                               const fsel_space_t *space, const size_t *rows, size_t count, bool approximate,
                                fsel_tally_t *tally, void *context)
 {
     counting_t counting = {centred->responses, space->variance > 0 ? FSEL_TIE * space->variance : 1, tally,
@@ -62,6 +62,7 @@ fsel_status_t fsel_count_votes(const fsel_run_t *run, const fsel_centred_t *cent
                                             .queries = rows,
                                             .query_count = count,
                                             .tolerance = counting.tolerance,
+                                            .approximate = approximate,
                                             .visit = count_votes,
                                             .context = &counting};
     return fsel_find_neighbours(run, &search);

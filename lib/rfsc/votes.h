@@ -15,9 +15,10 @@ typedef struct {
 /* Threads call it together, for different rows. */
 typedef void fsel_tally_t(void *context, size_t row, const fsel_votes_t *votes);
 
-/* Polls the training rows outside its own group for each of the training rows listed; NULL lists all. */
+/* Polls the training rows outside its own group for each of the training rows listed; NULL lists all.
+ * @param approximate  As in the search. */
 fsel_status_t fsel_count_votes(const fsel_run_t *run, const fsel_centred_t *centred,
-                               const fsel_space_t *space, const size_t *rows, size_t count,
+                               const fsel_space_t *space, const size_t *rows, size_t count, bool approximate,
                                fsel_tally_t *tally, void *context);
 
 /* The log odds of a class in one neighbourhood. The halves keep a unanimous vote finite. */

@@ -1,4 +1,5 @@
 /* The tiled search and the votes, against counting by hand. */
+#include "rfsc/closeness.h"
 #include "rfsc/votes.h"
 #include "support/inside.h"
 #include "support/plain_classifier.h"
@@ -74,6 +75,96 @@ TEST_EACH(the_search_finds_each_class_s_nearest_rows, 7)
                         &found.lists[list]);
 }
 
+/* Half of the rows are one group, which leaves some lists short at first. The last class has only 4 rows. */
+TEST(the_approximate_search_finds_most_neighbours_and_invents_none)
+{
+    const size_t rows = 5000, cols = 6;
+    const table_t table = noise_table(rows, cols, 1, 1);
+    size_t *class_of = test_memory(rows, sizeof *class_of), *group_of = test_memory(rows, sizeof *group_of);
+    for (size_t i = 0; i < rows; i++) {
+        class_of[i] = i < 4 ? 2 : i % 2;
+        group_of[i] = table.x[i] > 0 ? rows : i;
+    }
+    found_t found[3];
+    for (size_t k = 0; k < 3; k++) {
+        found[k] = (found_t){rows, test_memory(rows * CLASSES, sizeof(fsel_nearest_t))};
+        const fsel_neighbour_search_t search = {.points = {table.x, rows, cols, rows},
+                                                .references = rows,
+                                                .classes = CLASSES,
+                                                .class_of = class_of,
+                                                .group_of = group_of,
+                                                .query_count = rows,
+                                                .approximate = k > 0,
+                                                .visit = keep_lists,
+                                                .context = &found[k]};
+        const fsel_run_t run = test_run(k == 2 ? 3 : 1, NULL);
+        expect_ok(fsel_find_neighbours(&run, &search));
+    }
+    size_t equal = 0, judged = 0;
+    for (size_t list = 0; list < rows * CLASSES; list++) {
+        const fsel_nearest_t *exact = &found[0].lists[list], *rough = &found[1].lists[list];
+        const size_t count = fsel_nearest_found(exact);
+        expect(fsel_nearest_found(rough) == count, "list %zu is short", list);
+        for (size_t k = 0; k < count; k++) {
+            expect(rough->distances[k] > exact->distances[k] - 1e-9, "list %zu is too near", list);
+            expect(rough->distances[k] == found[2].lists[list].distances[k], "threads changed list %zu",
+                   list);
+            if (group_of[list / CLASSES] != rows && list % CLASSES < 2) {
+                equal += rough->distances[k] < exact->distances[k] + 1e-9;
+                judged++;
+            }
+        }
+    }
+    expect(equal > judged * 7 / 10 && equal < judged, "%zu of %zu are exact", equal, judged);
+}
+
+static void keep_margin(void *context, size_t stage, size_t row, const fsel_nearest_t *nearest)
+{
+    (void)stage;
+    ((double *)context)[row] = fsel_closeness(nearest[1].distances, FSEL_NEAREST, 100) -
+                               fsel_closeness(nearest[0].distances, FSEL_NEAREST, 100);
+}
+
+/* One class is a shell around the other, so that the approximate search errs most on the far class. */
+TEST(held_out_closeness_on_a_tall_table_has_the_scale_of_the_exact_search)
+{
+    const size_t fitted = 17000, held = 1100, rows = fitted + held, cols = 10;
+    const table_t table = noise_table(rows, cols, 1, 2);
+    size_t *class_of = test_memory(rows, sizeof *class_of), *identity = test_memory(rows, sizeof *identity);
+    for (size_t i = 0; i < rows; i++) {
+        class_of[i] = fabs(table.x[i]) > 0.7;
+        identity[i] = i;
+    }
+    const fsel_centred_t centred = {.rows = rows,
+                                    .fitted = fitted,
+                                    .responses = 2,
+                                    .class_of = class_of,
+                                    .group_of = identity,
+                                    .source_row = identity};
+    const fsel_space_t space = {.points = {table.x, rows, cols, rows}, .variance = 10};
+    double *out = test_doubles(2 * rows), *exact = test_doubles(rows), products = 0, squares = 0, bias = 0;
+    const fsel_neighbour_search_t search = {.points = space.points,
+                                            .references = fitted,
+                                            .classes = 2,
+                                            .class_of = class_of,
+                                            .group_of = identity,
+                                            .first_query = fitted,
+                                            .query_count = held,
+                                            .visit = keep_margin,
+                                            .context = exact};
+    const fsel_run_t run = test_run(1, NULL);
+    expect_ok(fsel_find_neighbours(&run, &search));
+    expect_ok(fsel_hold_out_closeness(&run, &centred, &space, NULL, out));
+    for (size_t i = fitted; i < rows; i++) {
+        const double margin = out[i + rows] - out[i];
+        products += margin * exact[i];
+        squares += margin * margin;
+        bias += (margin - exact[i]) / (double)held;
+    }
+    expect(fabs(products / squares - 1) < 0.04 && fabs(bias) < 0.015, "a slope of %g, and a bias of %g",
+           products / squares, bias);
+}
+
 static void keep_votes(void *context, size_t row, const fsel_votes_t *votes)
 {
     ((fsel_votes_t *)context)[row] = *votes;
@@ -117,7 +208,7 @@ TEST_EACH(tied_rows_share_a_neighbourhood_s_last_places, 5)
     const fsel_space_t space = {.points = {table.x, rows, 1, rows}, .variance = 1};
     const fsel_run_t run = test_run(1, NULL);
     fsel_votes_t *votes = test_memory(rows, sizeof *votes);
-    expect_ok(fsel_count_votes(&run, &centred, &space, NULL, rows, keep_votes, votes));
+    expect_ok(fsel_count_votes(&run, &centred, &space, NULL, rows, false, keep_votes, votes));
     for (size_t i = 0; i < rows; i += 1 + rows / 200)
         expect_shared_places(&table, i, &votes[i]);
 }
