@@ -72,7 +72,10 @@ void fsel_discoveries_tally(const fsel_discoveries_t *discoveries, size_t worker
 {
     const fsel_discoveries_t d = *discoveries;
     uint64_t *tallies = d.tallies + worker * (d.thresholds + 1);
+    const double least = d.threshold_list[d.given_up];
     for (size_t i = 0; i < count; i++) {
+        if (shuffled[i] < least)
+            continue;
         const size_t key = key_of(&d, shuffled[i]);
         size_t reached = d.lookup[key];
         for (size_t open = d.lookup[key + 1] - reached; open > 4; open -= open / 2)
@@ -81,6 +84,23 @@ void fsel_discoveries_tally(const fsel_discoveries_t *discoveries, size_t worker
             reached += d.threshold_list[reached] <= shuffled[i];
         tallies[reached]++;
     }
+}
+
+bool fsel_discoveries_narrow(fsel_discoveries_t *discoveries, size_t shuffles, double most_q)
+{
+    fsel_discoveries_t *d = discoveries;
+    size_t lowest = d->thresholds;
+    uint64_t reaching = 0;
+    for (size_t i = d->count; i-- > 0 && d->threshold_of[i] >= d->given_up;) {
+        const size_t b = d->threshold_of[i];
+        if (i && d->threshold_of[i - 1] == b)
+            continue;
+        for (size_t w = 0; w < d->workers; w++)
+            reaching += d->tallies[b + 1 + w * (d->thresholds + 1)];
+        lowest = (double)reaching <= most_q * (double)shuffles * (double)(d->count - i) ? b : lowest;
+    }
+    d->given_up = lowest;
+    return lowest < d->thresholds;
 }
 
 uint64_t fsel_discoveries_reached(const fsel_discoveries_t *discoveries)

@@ -19,6 +19,7 @@ typedef struct {
     unsigned shift;
     size_t keys;
     uint32_t *lookup;
+    size_t given_up;   /* the lowest thresholds, which are no longer counted in full */
     uint64_t *tallies; /* per worker, and in each by the number of thresholds reached */
 } fsel_discoveries_t;
 
@@ -29,6 +30,11 @@ bool fsel_discoveries_start(const double *observed, size_t count, size_t workers
 
 void fsel_discoveries_tally(const fsel_discoveries_t *discoveries, size_t worker, const double *shuffled,
                             size_t count);
+
+/* Stops counting for the statistics whose q-value must be above `most_q` after at most `shuffles`. Theirs
+ * then only show that. Nearly all shuffled statistics are below the others, and cost one comparison.
+ * @return Whether any is left. */
+bool fsel_discoveries_narrow(fsel_discoveries_t *discoveries, size_t shuffles, double most_q);
 
 /* How many shuffled statistics have reached the largest observed one. */
 uint64_t fsel_discoveries_reached(const fsel_discoveries_t *discoveries);

@@ -24,6 +24,7 @@ enum {
 };
 
 enum {
+    FIRST_SHUFFLES = 12,
     LEAST_SHUFFLES = 200,
     AMPLE_SHUFFLES = 10000,
     SETTLING_COUNT = 20 /* of shuffled statistics that reach an observed one, which fixes its q-value */
@@ -47,15 +48,16 @@ typedef struct {
     size_t *permutation;
     uint8_t *class_of;
 
-    size_t statistics;    /* how many of them are used */
-    size_t tests;         /* the columns that vary */
-    size_t *first_of;     /* per block: its first test */
-    double *squares;      /* per test: of its centred ranks */
+    size_t statistics;       /* how many of them are used */
+    size_t tests;            /* the columns that vary */
+    size_t *first_of;        /* per block: its first test */
+    double *inverse_squares; /* per test: of its centred ranks */
     double *mean, *scale; /* per column, for BY_VALUE: they centre its values and give them a length of 1 */
     double *observed[STATISTICS];
     fsel_discoveries_t discoveries[STATISTICS];
-    size_t shuffles; /* drawn so far */
-    double *scratch; /* per worker */
+    bool given_up[STATISTICS]; /* no feature can pass by it */
+    size_t shuffles;           /* drawn so far */
+    double *scratch;           /* per worker */
 } test_t;
 
 static size_t scratch_size(const test_t *t)
@@ -114,32 +116,39 @@ static void sum_by_class(const test_t *t, size_t statistic, const size_t *column
     }
 }
 
-/* Kruskal and Wallis's, or the square of Spearman's, each up to a factor that all features share. */
-static void rank_statistics(const test_t *t, const double *sums, const double *squares, size_t count,
-                            double *statistics)
+/* Kruskal and Wallis's, or the square of Spearman's, each up to a factor that all features share. These
+ * loops run over a whole block, which is quicker; what follows its features is not used. */
+static void rank_statistics(const test_t *t, const double *sums, const double *inverse_squares,
+                            double *restrict statistics)
 {
-    double totals[FSEL_BLOCK] = {0}, between[FSEL_BLOCK] = {0};
-    for (size_t c = 0; c < t->width; c++, sums += FSEL_BLOCK)
-        for (size_t f = 0; f < count; f++) {
-            totals[f] += sums[f];
-            between[f] += sums[f] * sums[f] * t->class_shares[c];
+    double totals[FSEL_BLOCK];
+    for (size_t f = 0; f < FSEL_BLOCK; f++) {
+        totals[f] = sums[f];
+        statistics[f] = sums[f] * sums[f] * t->class_shares[0];
+    }
+    for (size_t c = 1; c < t->width; c++)
+        for (size_t f = 0; f < FSEL_BLOCK; f++) {
+            const double sum = sums[f + c * FSEL_BLOCK];
+            totals[f] += sum;
+            statistics[f] += sum * sum * t->class_shares[c];
         }
-    for (size_t f = 0; f < count; f++) /* centred ranks sum to 0, which gives the last class's sum */
-        statistics[f] = (between[f] + totals[f] * totals[f] * t->class_shares[t->width]) / squares[f];
+    for (size_t f = 0; f < FSEL_BLOCK; f++) /* centred ranks sum to 0, which gives the last class's sum */
+        statistics[f] =
+            (statistics[f] + totals[f] * totals[f] * t->class_shares[t->width]) * inverse_squares[f];
 }
 
 /* The largest squared correlation of the values with a class's indicator: s^2 n / (m (n - m)), where the
  * class has m of the n rows, and their values sum to s. */
-static void value_statistics(const test_t *t, const double *sums, size_t count, double *statistics)
+static void value_statistics(const test_t *t, const double *sums, double *restrict statistics)
 {
     const double rows = (double)t->gate->levels->rows;
     double last[FSEL_BLOCK] = {0};
-    memset(statistics, 0, count * sizeof *statistics);
+    memset(statistics, 0, FSEL_BLOCK * sizeof *statistics);
     for (size_t c = 0; c <= t->width; c++) {
         const double rest = rows * t->class_shares[c] - 1,
                      factor = rest > 1e-9 ? t->class_shares[c] * (1 + 1 / rest) : 0;
         const double *own = c < t->width ? sums + c * FSEL_BLOCK : last;
-        for (size_t f = 0; f < count; f++) {
+        for (size_t f = 0; f < FSEL_BLOCK; f++) {
             const double square = own[f] * own[f] * factor;
             statistics[f] = square > statistics[f] ? square : statistics[f];
             last[f] += own[f];
@@ -171,14 +180,16 @@ static fsel_status_t test_block(const fsel_run_t *run, void *context, size_t blo
     double *loaded = t->scratch + run->worker * scratch_size(t),
            *sums = loaded + (size_t)FSEL_BLOCK * ROWS_TOGETHER;
     for (size_t k = 0; count && k < t->statistics; k++) {
+        if (t->given_up[k])
+            continue;
         if (k != BY_INFORMATION)
             sum_by_class(t, k, columns, count, loaded, sums);
         for (size_t s = 0; s < t->size; s++) {
             double statistics[FSEL_BLOCK];
             if (k == BY_RANK)
-                rank_statistics(t, sums + s * t->width * FSEL_BLOCK, t->squares + test, count, statistics);
+                rank_statistics(t, sums + s * t->width * FSEL_BLOCK, t->inverse_squares + test, statistics);
             else if (k == BY_VALUE)
-                value_statistics(t, sums + s * t->width * FSEL_BLOCK, count, statistics);
+                value_statistics(t, sums + s * t->width * FSEL_BLOCK, statistics);
             else
                 information_statistics(t, s, columns, count, statistics);
             if (t->shuffles)
@@ -216,12 +227,12 @@ static bool make_room(const fsel_gate_t *gate, size_t workers, fsel_pool_t *pool
                   .permutation = fsel_pool_take(pool, gate->rows, sizeof(size_t)),
                   .class_of = fsel_pool_take(pool, rows, sizeof(uint8_t)),
                   .first_of = fsel_pool_take(pool, fsel_div_ceil(cols, FSEL_BLOCK), sizeof(size_t)),
-                  .squares = fsel_pool_zeros(pool, cols, sizeof(double)),
+                  .inverse_squares = fsel_pool_zeros(pool, cols + FSEL_BLOCK, sizeof(double)),
                   .mean = fsel_pool_doubles(pool, gate->x ? cols : 0, 1),
                   .scale = fsel_pool_doubles(pool, gate->x ? cols : 0, 1)};
     for (size_t k = 0; k < t->statistics; k++)
         t->observed[k] = fsel_pool_doubles(pool, cols, 1);
-    t->scratch = fsel_pool_doubles(pool, scratch_size(t), workers);
+    t->scratch = fsel_pool_zeros(pool, scratch_size(t), workers * sizeof(double));
     const fsel_partition_t all =
         fsel_partition_room(capacity * gate->classes, fsel_mul_sat(capacity, words), pool);
     for (size_t s = 0; !pool->failed && s < capacity; s++)
@@ -255,7 +266,7 @@ static fsel_status_t observe(const fsel_run_t *run, test_t *t)
              rank++)
             squares += centred(*rank, levels->rows) * centred(*rank, levels->rows);
         if (fsel_levels_vary(levels, j))
-            t->squares[t->tests++] = squares;
+            t->inverse_squares[t->tests++] = 1 / squares;
         if (gate->x)
             measure_values(t, j);
         FSEL_TRY(fsel_run_pace(run, j, levels->rows));
@@ -275,8 +286,20 @@ static bool is_settled(const test_t *t)
 {
     bool settled = t->shuffles >= LEAST_SHUFFLES;
     for (size_t k = 0; k < t->statistics; k++)
-        settled &= fsel_discoveries_reached(&t->discoveries[k]) >= SETTLING_COUNT;
+        settled &= t->given_up[k] || fsel_discoveries_reached(&t->discoveries[k]) >= SETTLING_COUNT;
     return settled;
+}
+
+static double share_of_rate(const test_t *t, size_t statistic)
+{
+    return shares_of_rate[t->gate->x != NULL][statistic];
+}
+
+/* The first batches are small, because after each the counting narrows. */
+static size_t end_of_batch(const test_t *t)
+{
+    const size_t whole = (t->shuffles / t->capacity + 1) * t->capacity;
+    return fsel_min(fsel_min(whole, fsel_max(FIRST_SHUFFLES, 2 * t->shuffles)), t->gate->shuffles);
 }
 
 static fsel_status_t shuffle(const fsel_run_t *run, test_t *t)
@@ -285,12 +308,15 @@ static fsel_status_t shuffle(const fsel_run_t *run, test_t *t)
     fsel_random_t random = t->gate->random;
     while (t->shuffles < most && !is_settled(t)) {
         const double from = (double)t->shuffles / (double)most;
-        for (; t->size < t->capacity && t->shuffles < most; t->shuffles++) {
+        for (const size_t end = end_of_batch(t); t->shuffles < end; t->shuffles++) {
             fsel_exchange_draw(t->gate->exchange, &random, t->permutation);
             add_to_batch(t);
         }
         const fsel_run_t *span = FSEL_SPAN(run, from, (double)t->shuffles / (double)most);
         FSEL_TRY(test_batch(span, t));
+        for (size_t k = 0; k < t->statistics; k++)
+            t->given_up[k] =
+                !fsel_discoveries_narrow(&t->discoveries[k], most, t->gate->most_q * share_of_rate(t, k));
     }
     return FSEL_OK;
 }
@@ -319,7 +345,7 @@ fsel_status_t fsel_gate_test(const fsel_run_t *run, const fsel_gate_t *gate, dou
         fsel_discoveries_finish(&t.discoveries[k], t.shuffles, own);
         for (size_t j = 0; j < levels->cols; j++)
             if (fsel_levels_vary(levels, j))
-                q_values[j] = fmin(q_values[j], *own++ / shares_of_rate[gate->x != NULL][k]);
+                q_values[j] = fmin(q_values[j], *own++ / share_of_rate(&t, k));
     }
     return FSEL_OK;
 }

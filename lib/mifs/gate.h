@@ -18,6 +18,7 @@ typedef struct {
     size_t shuffles; /* the most */
     fsel_random_t random;
     const fsel_matrix_t *x; /* only for classes of which one is small: the values, for a third test */
+    double most_q;          /* a q-value above this is only known to be so */
 } fsel_gate_t;
 
 /* Enough shuffles for a lone feature to show a q-value of `rate`. */

@@ -91,6 +91,7 @@ static fsel_status_t run_gate(const fsel_run_t *run, const fsel_stages_t *stages
     fsel_levels_t fewer;
     gate.random = fsel_random_stream(task->seed, GATE_STREAM);
     gate.shuffles = fsel_gate_shuffles(stages->fdr / (double)stages->families);
+    gate.most_q = (task->predictions_only ? stages->fdr : 1) / (double)stages->families;
     gate.exchange = &exchange;
     gate.x = has_small_class(outcome) ? &task->table.x : NULL;
     if (!fsel_exchange_make(&outcome->groups, &y, &gate.random, run->pool, &exchange))

@@ -43,6 +43,32 @@ TEST_EACH(tallies_give_the_q_values_of_stored_statistics, 6)
     fsel_pool_release(&pool);
 }
 
+TEST_EACH(narrowing_keeps_the_q_values_that_are_low_enough_and_lowers_no_other_that_far, 4)
+{
+    const size_t count = 300, shuffles = 20;
+    const double most_q = _i % 2 ? 0.3 : 0.1;
+    double *values = test_doubles(count * (1 + shuffles)), *q_values = test_doubles(count);
+    fsel_random_t random = {(uint64_t)_i};
+    for (size_t k = 0; k < count * (1 + shuffles); k++) {
+        const double value = pow(normal(&random) + (k < 30 ? 3 : 0), 2);
+        values[k] = _i < 2 ? floor(3 * value) : value;
+    }
+    fsel_pool_t pool = {0};
+    fsel_discoveries_t discoveries;
+    ck_assert(fsel_discoveries_start(values, count, 3, &pool, &discoveries));
+    for (size_t s = 1; s <= shuffles; s++) {
+        fsel_discoveries_tally(&discoveries, s % 3, values + s * count, count);
+        ck_assert(fsel_discoveries_narrow(&discoveries, shuffles, most_q));
+    }
+    ck_assert_uint_gt(discoveries.given_up, 0);
+    fsel_discoveries_finish(&discoveries, shuffles, q_values);
+    for (size_t j = 0; j < count; j++) {
+        const double plain = q_value(values, count, values + count, shuffles, values[j]);
+        expect(plain <= most_q ? q_values[j] == plain : q_values[j] > most_q, "statistic %zu", j);
+    }
+    fsel_pool_release(&pool);
+}
+
 static fsel_exchange_t exchange_for(const table_t *table, size_t groups, fsel_pool_t *pool)
 {
     size_t *group_of = test_memory(table->rows, sizeof *group_of);
@@ -166,7 +192,8 @@ TEST_EACH(q_values_are_those_of_plain_statistics_on_the_same_shuffles, 5)
                               classes ? NULL : ranks,
                               SHUFFLES,
                               {3},
-                              _i > 2 ? &x : NULL};
+                              _i > 2 ? &x : NULL,
+                              1};
     double q_values[COLUMNS];
     ck_assert_int_eq(fsel_gate_test(&run, &gate, q_values), FSEL_OK);
     expect_close(q_values, plain_q_values(&table, &gate), COLUMNS, 1e-12);

@@ -6,6 +6,7 @@
 
 enum {
     LEAST_FEATURES = 10,
+    MANY_BLOCKS = 32,  /* give enough unlike cuts with one pair of rows each */
     JUDGED_ROWS = 8192 /* are enough to choose among a larger node's cuts */
 };
 /* Gains within this share of each other differ by rounding. */
@@ -37,6 +38,18 @@ static float cut_between(float first, float second)
     return (first + second) / 2 + (4 * FLT_EPSILON * (fabsf(first) + fabsf(second)) + 1e-9F);
 }
 
+/* One cut for each of `lanes` variables, between the same two rows. */
+static inline void draw_cuts(const fsel_cutter_t *c, const fsel_scan_rows_t *node, const float *values,
+                             size_t lanes, float *restrict cuts)
+{
+    const uint64_t bits = fsel_random_next(c->random);
+    const float *first = values + (size_t)node->rows[(bits >> 32) * node->count >> 32] * FSEL_SCAN_BLOCK;
+    const float *second =
+        values + (size_t)node->rows[(bits & UINT32_MAX) * node->count >> 32] * FSEL_SCAN_BLOCK;
+    for (size_t lane = 0; lane < lanes; lane++)
+        cuts[lane] = cut_between(first[lane], second[lane]);
+}
+
 static void try_block(const fsel_cutter_t *c, const fsel_scan_rows_t *node, size_t block,
                       fsel_boost_cut_t *best)
 {
@@ -44,18 +57,26 @@ static void try_block(const fsel_cutter_t *c, const fsel_scan_rows_t *node, size
     const float *values = fsel_slot_values(c->blocked, slot);
     fsel_scan_cuts_t tried;
     tried.lanes = fsel_min(FSEL_SCAN_BLOCK, c->slots - slot);
-    for (size_t lane = 0; lane < FSEL_SCAN_BLOCK; lane++) {
-        const uint64_t bits = fsel_random_next(c->random);
-        const size_t first = node->rows[(bits >> 32) * node->count >> 32];
-        const size_t second = node->rows[(bits & UINT32_MAX) * node->count >> 32];
-        tried.cuts[lane] =
-            cut_between(values[first * FSEL_SCAN_BLOCK + lane], values[second * FSEL_SCAN_BLOCK + lane]);
-    }
+    if (c->drawn >= MANY_BLOCKS && block < c->always)
+        draw_cuts(c, node, values, FSEL_SCAN_BLOCK, tried.cuts);
+    else
+        for (size_t lane = 0; lane < FSEL_SCAN_BLOCK; lane++)
+            draw_cuts(c, node, values + lane, 1, tried.cuts + lane);
     c->kernels->scan(node, values, &tried);
     for (size_t lane = 0; lane < tried.lanes; lane++)
         if (tried.gains[lane] > best->gain + TIE * fabsf(best->gain))
             *best = (fsel_boost_cut_t){slot + lane, tried.above[lane], tried.cuts[lane], tried.gains[lane],
                                        best->sampled};
+}
+
+static void draw_blocks(const fsel_cutter_t *c)
+{
+    const size_t feature_blocks = fsel_div_ceil(c->blocked->features, FSEL_SCAN_BLOCK);
+    for (size_t k = 0; k < c->drawn; k++) {
+        const size_t other = k + fsel_random_below(c->random, feature_blocks - k), block = c->blocks[other];
+        c->blocks[other] = c->blocks[k];
+        c->blocks[k] = block;
+    }
 }
 
 /* All the rows, or of a large node one at random from each run of them. */
@@ -82,20 +103,16 @@ fsel_status_t fsel_boost_cut(const fsel_run_t *run, fsel_cutter_t *cutter, const
 {
     fsel_cutter_t *c = cutter;
     const fsel_scan_rows_t rows = judged_rows(c, node);
-    const size_t feature_blocks = fsel_div_ceil(c->blocked->features, FSEL_SCAN_BLOCK);
     /* In a balanced design, the cut that opens an interaction gains exactly nothing. */
     *cut = (fsel_boost_cut_t){.gain = FSEL_SCAN_REFUSED, .sampled = rows.count < node->count};
     c->scanned +=
         (node->count + node->used) * (node->used + node->used * node->used / 32) / 4; /* for the fits */
     for (size_t block = c->always; block < c->blocked->blocks; block++)
         try_block(c, &rows, block, cut);
+    draw_blocks(c);
     for (size_t k = 0; k < c->drawn; k++) {
-        const size_t other = k + fsel_random_below(c->random, feature_blocks - k);
-        const size_t block = c->blocks[other];
-        c->blocks[other] = c->blocks[k];
-        c->blocks[k] = block;
-        if (block < c->always)
-            try_block(c, &rows, block, cut);
+        if (c->blocks[k] < c->always)
+            try_block(c, &rows, c->blocks[k], cut);
         c->scanned += node->count + 64;
         if (c->scanned >> 19) {
             c->scanned = 0;
