@@ -5,55 +5,16 @@
  * the points' own kernel, a row's features are L^-1 times its kernel with the points. */
 #include "gp/curved.h"
 
-#include "algebra/subspace.h"
 #include "gp/linear.h"
 #include "kernels/products.h"
 #include "model/sums.h"
 
 enum {
-    MOST_EXACT_ROWS = 1000,
-    SAMPLED_POINTS = 480,
-    FOLD_POINTS = 240, /* for a process that only predicts a fold, at a quarter of the cost */
-    PANEL = 24
+    PANEL = 24,
+    BLOCK_ROWS = 96
 };
 /* The points' own kernel gets this share of its diagonal as a ridge, since points may coincide. */
 #define JITTER 1e-10
-
-static fsel_status_t find_axes(const fsel_run_t *run, const fsel_gp_data_t *data, fsel_gp_space_t *space)
-{
-    const fsel_centred_t *centred = &data->centred;
-    const size_t cols = centred->cols, order = data->by_rows ? centred->fitted : cols,
-                 ld = fsel_padded(order);
-    double *gram = fsel_pool_copy(run->pool, data->gram, ld * order, sizeof(double));
-    double *vectors = fsel_pool_doubles(run->pool, ld, space->dimensions);
-    if (!gram || !vectors)
-        return fsel_no_memory(run, "the principal directions");
-    for (size_t part = 1; !data->by_rows && part < fsel_gp_parts(data); part++)
-        for (size_t j = 0; j < order; j++)
-            fsel_axpy(order, 1, data->gram + (part * order + j) * ld, gram + j * ld);
-    FSEL_TRY(fsel_leading_subspace(run, order, gram, ld, vectors, &space->dimensions));
-    if (data->by_rows)
-        fsel_atb(cols, space->dimensions, order, centred->x, centred->ld, vectors, ld, space->axes, cols,
-                 FSEL_SET);
-    for (size_t d = 0; !data->by_rows && d < space->dimensions; d++)
-        memcpy(space->axes + d * cols, vectors + d * ld, cols * sizeof(double));
-    space->dimensions = fsel_orthonormalise(cols, space->dimensions, space->axes, cols);
-    fsel_pool_drop(run->pool, gram);
-    return FSEL_OK;
-}
-
-/* The points are evenly spaced rows. */
-static void place_rows(const fsel_gp_data_t *data, const fsel_gp_geometry_t *geometry)
-{
-    const fsel_gp_space_t *space = geometry->space;
-    const size_t rows = data->centred.fitted, ld = data->centred.ld, points = space->points;
-    for (size_t d = 0; d < space->dimensions; d++) {
-        for (size_t i = 0; i < rows; i++)
-            geometry->places[i + d * ld] = geometry->scores[i + d * ld] / data->centred.sqrt_weight[i];
-        for (size_t k = 0; k < points; k++)
-            space->places[k + d * points] = geometry->places[(size_t)((uint64_t)k * rows / points) + d * ld];
-    }
-}
 
 /* The shape between some places and the process's points, a column for each point. */
 static fsel_status_t fill_shape(const fsel_run_t *run, const fsel_gp_t *gp, const fsel_matrix_t *places,
@@ -64,86 +25,16 @@ static fsel_status_t fill_shape(const fsel_run_t *run, const fsel_gp_t *gp, cons
     if (!work)
         return fsel_no_memory(run, "the distances");
     for (size_t first = 0; first < points; first += PANEL) {
-        const size_t width = fsel_min(PANEL, points - first);
-        fsel_gp_distances(rows, width, places->cols, places->values, places->ld, gp->space->places + first,
-                          points, out + first * ld, ld, work);
-        for (size_t j = first; j < first + width; j++)
-            fsel_gp_shape(gp->shape, gp->rate, rows, out + j * ld);
+        fsel_gp_shapes(gp, places, first, fsel_min(PANEL, points - first), out + first * ld, ld, work);
         FSEL_TRY(fsel_run_pace(run, first / PANEL, rows * PANEL * (8 + places->cols)));
     }
     return FSEL_OK;
 }
 
-static fsel_matrix_t places_of_rows(const fsel_centred_t *centred, const fsel_gp_geometry_t *geometry)
+static fsel_matrix_t places_of_rows(const fsel_centred_t *centred, const fsel_gp_geometry_t *geometry,
+                                    size_t first, size_t rows)
 {
-    return (fsel_matrix_t){geometry->places, centred->fitted, geometry->space->dimensions, centred->ld};
-}
-
-static fsel_status_t multiply_rest(const fsel_run_t *run, const fsel_gp_data_t *data,
-                                   fsel_gp_geometry_t *geometry)
-{
-    const fsel_centred_t *centred = &data->centred;
-    const size_t rows = centred->fitted, ld = fsel_padded(rows);
-    geometry->rest = fsel_pool_doubles(run->pool, ld, rows);
-    if (!geometry->rest)
-        return fsel_no_memory(run, "the inner products");
-    if (data->by_rows)
-        memcpy(geometry->rest, data->gram, ld * rows * sizeof(double));
-    else
-        FSEL_TRY(fsel_gram_of_rows(run, rows, centred->cols, centred->x, centred->ld, NULL, geometry->rest));
-    fsel_abt(rows, rows, geometry->removed, geometry->scores, centred->ld, geometry->scores, centred->ld,
-             geometry->rest, ld, FSEL_SUBTRACT);
-    return FSEL_OK;
-}
-
-static fsel_status_t start_geometry(const fsel_run_t *run, const fsel_gp_data_t *data, size_t dimensions,
-                                    fsel_pool_t *pool, fsel_gp_geometry_t *geometry)
-{
-    const size_t rows = data->centred.fitted, cols = data->centred.cols, ld = data->centred.ld;
-    const bool by_rows = rows <= fsel_max(MOST_EXACT_ROWS, SAMPLED_POINTS + cols);
-    const size_t points = by_rows ? rows : rows < data->centred.rows ? FOLD_POINTS : SAMPLED_POINTS;
-    const fsel_gp_space_t room = {dimensions, points, fsel_pool_doubles(pool, cols, dimensions),
-                                  fsel_pool_doubles(pool, points, dimensions)};
-    *geometry = (fsel_gp_geometry_t){fsel_pool_copy(pool, &room, 1, sizeof room),
-                                     0,
-                                     true,
-                                     by_rows,
-                                     .scores = fsel_pool_doubles(run->pool, ld, dimensions),
-                                     .places = fsel_pool_doubles(run->pool, ld, dimensions),
-                                     .features = {.pool = run->pool}};
-    return pool->failed || run->pool->failed ? fsel_no_memory(run, "the distances") : FSEL_OK;
-}
-
-static fsel_status_t finish_geometry(const fsel_run_t *run, const fsel_gp_data_t *data,
-                                     fsel_gp_geometry_t *geometry)
-{
-    const fsel_centred_t *centred = &data->centred;
-    FSEL_TRY(fsel_parallel_ab(FSEL_SPAN(run, 0, 0.3),
-                              &(fsel_product_t){centred->fitted, geometry->space->dimensions, centred->cols,
-                                                centred->x, centred->ld, geometry->space->axes, centred->cols,
-                                                geometry->scores, centred->ld, FSEL_SET}));
-    place_rows(data, geometry);
-    return geometry->by_rows && geometry->has_rest ? multiply_rest(FSEL_SPAN(run, 0.3, 1), data, geometry)
-                                                   : FSEL_OK;
-}
-
-fsel_status_t fsel_gp_geometry(const fsel_run_t *run, const fsel_gp_data_t *data, size_t dimensions,
-                               fsel_pool_t *pool, fsel_gp_geometry_t *geometry)
-{
-    FSEL_TRY(start_geometry(run, data, fsel_min(dimensions, data->centred.cols), pool, geometry));
-    FSEL_TRY(find_axes(FSEL_SPAN(run, 0, 0.3), data, geometry->space));
-    geometry->removed = geometry->space->dimensions;
-    geometry->has_rest = data->centred.cols > dimensions;
-    return finish_geometry(FSEL_SPAN(run, 0.3, 1), data, geometry);
-}
-
-fsel_status_t fsel_gp_geometry_of(const fsel_run_t *run, const fsel_gp_data_t *data, const double *axes,
-                                  fsel_pool_t *pool, fsel_gp_geometry_t *geometry)
-{
-    const size_t cols = data->centred.cols;
-    FSEL_TRY(start_geometry(run, data, cols, pool, geometry));
-    memcpy(geometry->space->axes, axes, cols * cols * sizeof *axes);
-    return finish_geometry(run, data, geometry);
+    return (fsel_matrix_t){geometry->places + first, rows, geometry->space->dimensions, centred->ld};
 }
 
 /* Takes the unit vector u out of a matrix: K becomes (I - u u') K (I - u u'). `sums` receives K u. */
@@ -184,7 +75,7 @@ static fsel_status_t fit_by_rows(const fsel_run_t *run, fsel_gp_solve_t *solve,
     const fsel_centred_t *centred = &solve->data->centred;
     const fsel_gp_ridge_t *ridge = &solve->ridge;
     const size_t rows = centred->fitted;
-    const fsel_matrix_t places = places_of_rows(centred, geometry);
+    const fsel_matrix_t places = places_of_rows(centred, geometry, 0, rows);
     double *sums = fsel_pool_doubles(run->pool, rows, 1);
     FSEL_TRY(fsel_gp_solve_start(run, solve, rows, true)); /* which also sees that fail */
     FSEL_TRY(fill_shape(run, gp, &places, ridge->matrix, ridge->ld));
@@ -232,101 +123,128 @@ static fsel_status_t whiten_points(const fsel_run_t *run, const fsel_gp_t *gp, f
     return fsel_cholesky_invert(run, factor, upper);
 }
 
+/* A fit on a sample of points. Its features would take many times the room of X, so they are only ever made
+ * for a few rows at a time. */
 typedef struct {
-    const fsel_centred_t *centred;
-    size_t points, upper_ld;
-    const double *upper;
-    double *f;
-} whitening_t;
+    fsel_gp_solve_t *solve;
+    fsel_gp_geometry_t *geometry;
+    fsel_gp_t *gp;
+    size_t order;     /* the features: the points', and after them the rest of Z */
+    size_t first_row; /* of the part whose products are being summed */
+} sampled_t;
 
-enum {
-    BLOCK_ROWS = 96
-};
-
-/* Centres some rows of the kernel over the points, and multiplies them by `upper`. */
-static fsel_status_t whiten_rows(const fsel_run_t *run, void *context, size_t index)
+static fsel_status_t find_means(const fsel_run_t *run, const sampled_t *s, double *means)
 {
-    const whitening_t *w = context;
-    const size_t ld = w->centred->ld, rows = fsel_min(BLOCK_ROWS, w->centred->fitted - index * BLOCK_ROWS);
-    double *f = w->f + index * BLOCK_ROWS, *block = fsel_pool_doubles(run->pool, BLOCK_ROWS, w->points),
-           means[BLOCK_ROWS] = {0};
+    const fsel_centred_t *centred = &s->solve->data->centred;
+    const size_t points = s->gp->space->points;
+    double *block = fsel_pool_doubles(run->pool, BLOCK_ROWS, points), shares[BLOCK_ROWS];
     if (!block)
         return fsel_no_memory(run, "the kernel's features");
-    for (size_t j = 0; j < w->points; j++)
-        fsel_axpy(rows, 1 / (double)w->points, f + j * ld, means);
-    for (size_t j = 0; j < w->points; j++)
-        for (size_t i = 0; i < rows; i++)
-            block[i + j * BLOCK_ROWS] = f[i + j * ld] - means[i];
-    for (size_t first = 0; first < w->points; first += PANEL) {
-        const size_t width = fsel_min(PANEL, w->points - first);
-        fsel_ab(rows, width, first + width, block, BLOCK_ROWS, w->upper + first * w->upper_ld, w->upper_ld,
-                f + first * ld, ld, FSEL_SET);
+    memset(means, 0, points * sizeof *means);
+    for (size_t first = 0; first < centred->fitted; first += BLOCK_ROWS) {
+        const fsel_matrix_t places =
+            places_of_rows(centred, s->geometry, first, fsel_min(BLOCK_ROWS, centred->fitted - first));
+        fsel_gp_shapes(s->gp, &places, 0, points, block, BLOCK_ROWS, shares);
+        for (size_t i = 0; i < places.rows; i++)
+            shares[i] = centred->sqrt_weight[first + i] * centred->sqrt_weight[first + i] / centred->total;
+        fsel_atb(points, 1, places.rows, block, BLOCK_ROWS, shares, BLOCK_ROWS, means, points, FSEL_ADD);
+        FSEL_TRY(fsel_run_pace(run, first / BLOCK_ROWS, BLOCK_ROWS * points * (8 + places.cols)));
     }
     return FSEL_OK;
 }
 
-/* The points' features, and after them the rest of Z. `means` receives those of the kernel's columns. */
-static fsel_status_t make_features(const fsel_run_t *run, const fsel_gp_geometry_t *geometry,
-                                   const fsel_gp_t *gp, whitening_t *w, double *means)
+/* The kernel of up to BLOCK_ROWS rows, centred over the rows and over the points, times `upper`. */
+static void write_point_features(const sampled_t *s, size_t first, size_t rows, double *out, size_t ld)
 {
-    const fsel_centred_t *centred = w->centred;
-    const size_t rows = centred->fitted, ld = centred->ld, points = w->points;
-    const fsel_matrix_t places = places_of_rows(centred, geometry);
-    FSEL_TRY(fill_shape(run, gp, &places, w->f, ld));
+    const fsel_centred_t *centred = &s->solve->data->centred;
+    const fsel_gp_features_t *features = &s->geometry->features;
+    const fsel_matrix_t places = places_of_rows(centred, s->geometry, first, rows);
+    const size_t points = s->gp->space->points, upper_ld = features->factor.ld;
+    double panel[BLOCK_ROWS * PANEL], means[BLOCK_ROWS] = {0};
+    fsel_gp_shapes(s->gp, &places, 0, points, out, ld, panel);
     for (size_t j = 0; j < points; j++) {
-        double *column = w->f + j * ld;
-        means[j] =
-            fsel_kernels()->centre(rows, rows, column, centred->sqrt_weight, centred->total, column).mean;
-        FSEL_TRY(fsel_run_pace(run, j, 10 * rows));
+        fsel_kernels()->shift(rows, out + j * ld, centred->sqrt_weight + first, features->means[j], 0,
+                              out + j * ld);
+        fsel_axpy(rows, 1 / (double)points, out + j * ld, means);
     }
-    FSEL_TRY(fsel_run_parallel(run, fsel_div_ceil(rows, BLOCK_ROWS), (double)rows * (double)(points * points),
-                               whiten_rows, w));
-    for (size_t j = 0; geometry->has_rest && j < gp->cols; j++) {
-        double *column = w->f + (points + j) * ld;
-        memcpy(column, fsel_centred_column(centred, j), rows * sizeof *column);
-        fsel_abt(rows, 1, geometry->removed, geometry->scores, ld, gp->space->axes + j, gp->cols, column, ld,
-                 FSEL_SUBTRACT);
-        fsel_scale(rows, sqrt(gp->tilt), column, column);
-        FSEL_TRY(fsel_run_pace(run, j, rows * gp->space->dimensions));
+    for (size_t j = 0; j < points; j++)
+        fsel_axpy(rows, -1, means, out + j * ld);
+    for (size_t end = points; end;) { /* from the last, since each needs those before it */
+        const size_t start = (end - 1) / PANEL * PANEL;
+        fsel_ab(rows, end - start, end, out, ld, features->upper + start * upper_ld, upper_ld, panel,
+                BLOCK_ROWS, FSEL_SET);
+        for (; end > start; end--)
+            memcpy(out + (end - 1) * ld, panel + (end - 1 - start) * BLOCK_ROWS, rows * sizeof *out);
     }
-    return FSEL_OK;
 }
 
-static fsel_status_t renew_features(const fsel_run_t *run, const fsel_gp_data_t *data,
-                                    fsel_gp_geometry_t *geometry, const fsel_gp_t *gp, size_t order)
+/* Some rows of [F Y sqrt_weight]. */
+static void make_chunk(const void *context, size_t first, size_t rows, double *chunk, size_t ld)
 {
-    fsel_gp_features_t *features = &geometry->features;
-    const size_t points = gp->space->points;
+    const sampled_t *s = context;
+    const fsel_centred_t *centred = &s->solve->data->centred;
+    const fsel_gp_geometry_t *geometry = s->geometry;
+    const size_t points = s->gp->space->points, rest = s->order - points, size = rows * sizeof *chunk;
+    first += s->first_row;
+    for (size_t i = 0; i < rows; i += BLOCK_ROWS)
+        write_point_features(s, first + i, fsel_min(BLOCK_ROWS, rows - i), chunk + i, ld);
+    chunk += points * ld;
+    for (size_t j = 0; j < rest; j++)
+        memcpy(chunk + j * ld, fsel_centred_column(centred, j) + first, size);
+    fsel_abt(rows, rest, geometry->removed, geometry->scores + first, centred->ld, s->gp->space->axes,
+             s->gp->cols, chunk, ld, FSEL_SUBTRACT);
+    for (size_t j = 0; j < rest; j++, chunk += ld)
+        fsel_scale(rows, sqrt(s->gp->tilt), chunk, chunk);
+    for (size_t r = 0; r < centred->responses; r++, chunk += ld)
+        memcpy(chunk, fsel_gp_response(s->solve->data, r) + first, size);
+    memcpy(chunk, centred->sqrt_weight + first, size);
+}
+
+static size_t chunk_width(const sampled_t *s)
+{
+    return s->order + s->solve->data->centred.responses + 1;
+}
+
+static fsel_status_t multiply_part(const fsel_run_t *run, void *context, size_t part)
+{
+    sampled_t s = *(const sampled_t *)context;
+    const size_t width = chunk_width(&s);
+    s.first_row = fsel_gp_part_start(s.solve->data, part);
+    return fsel_gram_of_chunks(run, fsel_gp_part_start(s.solve->data, part + 1) - s.first_row, width,
+                               make_chunk, &s,
+                               s.geometry->features.grams + part * fsel_padded(width) * width);
+}
+
+static fsel_status_t renew_features(const fsel_run_t *run, sampled_t *s)
+{
+    fsel_gp_features_t *features = &s->geometry->features;
+    const fsel_gp_t *gp = s->gp;
+    const size_t points = gp->space->points, width = chunk_width(s), parts = fsel_gp_parts(s->solve->data);
     if (features->grams && features->kernel.shape == gp->shape && features->kernel.rate == gp->rate &&
         features->kernel.tilt == gp->tilt)
         return FSEL_OK;
     features->kernel = (fsel_gp_kernel_t){gp->shape, gp->rate, gp->tilt};
-    if (!features->f) {
+    if (!features->grams) {
         features->factor = fsel_cholesky_make(points, features->pool);
         features->upper = fsel_pool_doubles(features->pool, features->factor.ld, points);
         features->means = fsel_pool_doubles(features->pool, points, 1);
-        features->f = fsel_pool_doubles(features->pool, data->centred.ld, order);
+        features->grams = fsel_pool_doubles(features->pool, fsel_padded(width) * width, parts);
     }
     if (features->pool->failed)
         return fsel_no_memory(run, "the kernel's features");
-    whitening_t whitening = {&data->centred, points, features->factor.ld, features->upper, features->f};
     FSEL_TRY(whiten_points(run, gp, &features->factor, features->upper));
-    FSEL_TRY(make_features(FSEL_SPAN(run, 0, 0.5), geometry, gp, &whitening, features->means));
-    fsel_run_t lasting = *FSEL_SPAN(run, 0.5, 1);
-    lasting.pool = features->pool;
-    fsel_pool_drop(features->pool, features->grams);
-    return fsel_gp_grams(&lasting, data, order, features->f, &features->grams);
+    FSEL_TRY(find_means(run, s, features->means));
+    return fsel_run_parallel(run, parts, (double)s->solve->data->centred.fitted * (double)(width * width),
+                             multiply_part, s);
 }
 
-static fsel_status_t fit_by_columns(const fsel_run_t *run, fsel_gp_solve_t *solve,
-                                    fsel_gp_geometry_t *geometry, fsel_gp_t *gp)
+/* From the ridge's solution. The offsets leave out the outputs' means. */
+static void set_terms(const sampled_t *s)
 {
-    const fsel_gp_ridge_t *ridge = &solve->ridge;
-    const fsel_gp_features_t *features = &geometry->features;
-    const size_t points = gp->space->points, order = points + geometry->has_rest * gp->cols;
-    FSEL_TRY(fsel_gp_solve_start(run, solve, order, false));
-    FSEL_TRY(renew_features(FSEL_SPAN(run, 0, 0.9), solve->data, geometry, gp, order));
-    FSEL_TRY(fsel_gp_solve_by_columns(run, solve, features->f, features->grams));
+    const fsel_gp_ridge_t *ridge = &s->solve->ridge;
+    const fsel_gp_features_t *features = &s->geometry->features;
+    fsel_gp_t *gp = s->gp;
+    const size_t points = gp->space->points;
     fsel_ab(points, ridge->outputs, points, features->upper, features->factor.ld, ridge->solution, ridge->ld,
             gp->weights, points, FSEL_SET);
     for (size_t r = 0; r < ridge->outputs; r++) {
@@ -334,11 +252,35 @@ static fsel_status_t fit_by_columns(const fsel_run_t *run, fsel_gp_solve_t *solv
         const double mean = fsel_sum(points, weights) / (double)points;
         for (size_t k = 0; k < points; k++)
             weights[k] -= mean;
-        gp->offsets[r] -= fsel_dot(points, features->means, weights);
+        gp->offsets[r] = -fsel_dot(points, features->means, weights);
         memcpy(gp->slopes + r * gp->cols, ridge->solution + points + r * ridge->ld,
-               (order - points) * sizeof(double));
+               (s->order - points) * sizeof(double));
     }
-    keep_rest_of_slopes(geometry, gp, sqrt(gp->tilt));
+    keep_rest_of_slopes(s->geometry, gp, sqrt(gp->tilt));
+}
+
+static fsel_status_t apply_solution(const fsel_run_t *run, void *context, size_t first, size_t rows,
+                                    double *out, size_t ld)
+{
+    const sampled_t *s = context;
+    set_terms(s);
+    FSEL_TRY(fsel_gp_predict(run, s->solve->data, s->gp, first, rows, out, ld));
+    for (size_t r = 0; r < s->gp->outputs.count; r++)
+        fsel_multiply(rows, s->solve->data->centred.sqrt_weight + first, out + r * ld, out + r * ld);
+    return FSEL_OK;
+}
+
+static fsel_status_t fit_by_columns(const fsel_run_t *run, fsel_gp_solve_t *solve,
+                                    fsel_gp_geometry_t *geometry, fsel_gp_t *gp)
+{
+    const fsel_centred_t *centred = &solve->data->centred;
+    sampled_t s = {solve, geometry, gp, gp->space->points + geometry->has_rest * gp->cols, 0};
+    FSEL_TRY(fsel_gp_solve_start(run, solve, s.order, false));
+    FSEL_TRY(renew_features(FSEL_SPAN(run, 0, 0.9), &s));
+    FSEL_TRY(fsel_gp_solve_by_columns(run, solve,
+                                      &(fsel_gp_products_t){geometry->features.grams, apply_solution, &s}));
+    set_terms(&s);
+    fsel_axpy(gp->outputs.count, 1, centred->mean + centred->cols + gp->outputs.first, gp->offsets);
     return FSEL_OK;
 }
 

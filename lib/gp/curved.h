@@ -16,9 +16,9 @@ typedef struct {
     fsel_pool_t *pool;
     fsel_gp_kernel_t kernel;
     fsel_cholesky_t factor;
-    double *upper;     /* L'^-1 of the points' own kernel */
-    double *f, *means; /* the features, laid out as the data's x; and the means of the kernel's columns */
-    double *grams;     /* NULL until there are features */
+    double *upper; /* L'^-1 of the points' own kernel */
+    double *means; /* of the kernel's columns */
+    double *grams; /* as in fsel_gp_products_t; NULL until there are features */
 } fsel_gp_features_t;
 
 /* What the curved processes of one table share. */

@@ -45,18 +45,17 @@ fsel_status_t fsel_gp_data_open(const fsel_run_t *run, const fsel_fold_t *fold, 
     return FSEL_OK;
 }
 
-fsel_status_t fsel_gp_grams(const fsel_run_t *run, const fsel_gp_data_t *data, size_t cols, const double *f,
-                            double **grams)
+fsel_status_t fsel_gp_grams(const fsel_run_t *run, const fsel_gp_data_t *data, double **grams)
 {
-    const size_t parts = fsel_gp_parts(data), size = fsel_padded(cols) * cols;
+    const size_t cols = data->centred.cols, parts = fsel_gp_parts(data), size = fsel_padded(cols) * cols;
     *grams = fsel_pool_doubles(run->pool, size, parts);
     if (!*grams)
         return fsel_no_memory(run, "the inner products");
     for (size_t part = 0; part < parts; part++) {
         const size_t first = fsel_gp_part_start(data, part),
                      rows = fsel_gp_part_start(data, part + 1) - first;
-        FSEL_TRY(fsel_gram_of_columns(FSEL_TURN(run, part, parts), rows, cols, f + first, data->centred.ld,
-                                      *grams + part * size));
+        FSEL_TRY(fsel_gram_of_columns(FSEL_TURN(run, part, parts), rows, cols, data->centred.x + first,
+                                      data->centred.ld, *grams + part * size));
     }
     return FSEL_OK;
 }
@@ -66,7 +65,7 @@ fsel_status_t fsel_gp_data_multiply(const fsel_run_t *run, fsel_gp_data_t *data)
     const fsel_centred_t *centred = &data->centred;
     data->by_rows = centred->fitted <= centred->cols;
     if (!data->by_rows)
-        return fsel_gp_grams(run, data, centred->cols, centred->x, &data->gram);
+        return fsel_gp_grams(run, data, &data->gram);
     data->gram = fsel_pool_doubles(run->pool, fsel_padded(centred->fitted), centred->fitted);
     if (!data->gram)
         return fsel_no_memory(run, "the inner products");

@@ -33,9 +33,8 @@ void fsel_gp_data_reweight(fsel_gp_data_t *data, const double *variances);
 
 fsel_status_t fsel_gp_data_multiply(const fsel_run_t *run, fsel_gp_data_t *data);
 
-/* F'F for each of the data's folds, or for all its training rows, one matrix after the other. */
-fsel_status_t fsel_gp_grams(const fsel_run_t *run, const fsel_gp_data_t *data, size_t cols, const double *f,
-                            double **grams);
+/* Z'Z for each of the data's folds, or for all its training rows, one matrix after the other. */
+fsel_status_t fsel_gp_grams(const fsel_run_t *run, const fsel_gp_data_t *data, double **grams);
 
 static inline size_t fsel_gp_parts(const fsel_gp_data_t *data)
 {

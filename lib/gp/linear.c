@@ -17,7 +17,7 @@ fsel_status_t fsel_gp_linear(const fsel_run_t *run, fsel_gp_solve_t *solve, fsel
         fsel_atb(cols, ridge->outputs, rows, centred->x, centred->ld, ridge->solution, ridge->ld, gp->slopes,
                  cols, FSEL_SET);
     } else {
-        FSEL_TRY(fsel_gp_solve_by_columns(run, solve, centred->x, data->gram));
+        FSEL_TRY(fsel_gp_solve_by_columns(run, solve, &(fsel_gp_products_t){.grams = data->gram}));
         for (size_t r = 0; r < ridge->outputs; r++)
             memcpy(gp->slopes + r * cols, ridge->solution + r * ridge->ld, cols * sizeof(double));
     }

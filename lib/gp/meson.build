@@ -1,1 +1,1 @@
-fit_sources += files('curved.c', 'data.c', 'linear.c', 'metric.c', 'process.c', 'relevance.c', 'ridge.c', 'solve.c', 'sum.c', 'task.c', 'tuned.c')
+fit_sources += files('curved.c', 'data.c', 'geometry.c', 'linear.c', 'metric.c', 'process.c', 'relevance.c', 'ridge.c', 'solve.c', 'sum.c', 'task.c', 'tuned.c')

@@ -42,6 +42,15 @@ void fsel_gp_distances(size_t rows, size_t cols, size_t dimensions, const double
     }
 }
 
+void fsel_gp_shapes(const fsel_gp_t *gp, const fsel_matrix_t *places, size_t first, size_t count, double *out,
+                    size_t ld, double *work)
+{
+    fsel_gp_distances(places->rows, count, places->cols, places->values, places->ld,
+                      gp->space->places + first, gp->space->points, out, ld, work);
+    for (size_t j = 0; j < count; j++)
+        fsel_gp_shape(gp->shape, gp->rate, places->rows, out + j * ld);
+}
+
 void fsel_gp_store(const fsel_gp_data_t *data, fsel_outputs_t outputs, size_t first, size_t count,
                    const double *weighted, double *out)
 {
@@ -55,7 +64,7 @@ void fsel_gp_store(const fsel_gp_data_t *data, fsel_outputs_t outputs, size_t fi
 
 /* To `values`, which has a row for each of `z`, and no weights. */
 static fsel_status_t add_curve(const fsel_run_t *run, const fsel_gp_t *gp, const fsel_matrix_t *z,
-                               const double *sqrt_weight, double *values)
+                               const double *sqrt_weight, double *values, size_t ld)
 {
     enum {
         BLOCK_ROWS = 64
@@ -72,11 +81,10 @@ static fsel_status_t add_curve(const fsel_run_t *run, const fsel_gp_t *gp, const
         for (size_t d = 0; d < space->dimensions; d++)
             for (size_t i = 0; i < rows; i++)
                 scores[i + d * rows] /= sqrt_weight[first + i];
-        fsel_gp_distances(rows, space->points, space->dimensions, scores, rows, space->places, space->points,
-                          kernel, rows, work);
-        fsel_gp_shape(gp->shape, gp->rate, rows * space->points, kernel);
+        fsel_gp_shapes(gp, &(fsel_matrix_t){scores, rows, space->dimensions, rows}, 0, space->points, kernel,
+                       rows, work);
         fsel_ab(rows, gp->outputs.count, space->points, kernel, rows, gp->weights, space->points,
-                values + first, z->rows, FSEL_ADD);
+                values + first, ld, FSEL_ADD);
         FSEL_TRY(fsel_run_pace(run, first / BLOCK_ROWS,
                                BLOCK_ROWS * (space->points + gp->cols) * space->dimensions));
     }
@@ -84,22 +92,28 @@ static fsel_status_t add_curve(const fsel_run_t *run, const fsel_gp_t *gp, const
     return FSEL_OK;
 }
 
+fsel_status_t fsel_gp_predict(const fsel_run_t *run, const fsel_gp_data_t *data, const fsel_gp_t *gp,
+                              size_t first, size_t rows, double *values, size_t ld)
+{
+    const fsel_centred_t *centred = &data->centred;
+    const fsel_matrix_t z = {centred->x + first, rows, centred->cols, centred->ld};
+    const double *sqrt_weight = centred->sqrt_weight + first;
+    fsel_ab(rows, gp->outputs.count, z.cols, z.values, z.ld, gp->slopes, z.cols, values, ld, FSEL_SET);
+    for (size_t r = 0; r < gp->outputs.count; r++)
+        for (size_t i = 0; i < rows; i++)
+            values[i + r * ld] = gp->offsets[r] + values[i + r * ld] / sqrt_weight[i];
+    return gp->space ? add_curve(run, gp, &z, sqrt_weight, values, ld) : FSEL_OK;
+}
+
 fsel_status_t fsel_gp_predict_held_out(const fsel_run_t *run, const fsel_gp_data_t *data, const fsel_gp_t *gp,
                                        double *out)
 {
     const fsel_centred_t *centred = &data->centred;
     const size_t first = centred->fitted, rows = centred->rows - first, outputs = gp->outputs.count;
-    const fsel_matrix_t z = {centred->x + first, rows, centred->cols, centred->ld};
-    const double *sqrt_weight = centred->sqrt_weight + first;
     double *values = fsel_pool_doubles(run->pool, rows, outputs);
     if (!values)
         return fsel_no_memory(run, "the held-out values");
-    fsel_ab(rows, outputs, z.cols, z.values, z.ld, gp->slopes, z.cols, values, rows, FSEL_SET);
-    for (size_t r = 0; r < outputs; r++)
-        for (size_t i = 0; i < rows; i++)
-            values[i + r * rows] = gp->offsets[r] + values[i + r * rows] / sqrt_weight[i];
-    if (gp->space)
-        FSEL_TRY(add_curve(run, gp, &z, sqrt_weight, values));
+    FSEL_TRY(fsel_gp_predict(run, data, gp, first, rows, values, rows));
     for (size_t r = 0; r < outputs; r++)
         for (size_t i = 0; i < rows; i++)
             out[centred->source_row[first + i] + r * centred->fold.table.x.rows] = values[i + r * rows];

@@ -52,6 +52,15 @@ static inline void fsel_gp_shape_slopes(fsel_shape_t shape, double rate, size_t 
     fsel_tile_kernels()->shape(shape, rate, count, distances, values, distances);
 }
 
+/* The shape between some places and `count` of the points, from `first` on. `work` holds a value per place.
+ */
+void fsel_gp_shapes(const fsel_gp_t *gp, const fsel_matrix_t *places, size_t first, size_t count, double *out,
+                    size_t ld, double *work);
+
+/* Predicts some of the data's rows, from `first` on, with a column for each output. */
+fsel_status_t fsel_gp_predict(const fsel_run_t *run, const fsel_gp_data_t *data, const fsel_gp_t *gp,
+                              size_t first, size_t rows, double *values, size_t ld);
+
 /* Predicts the rows that the data holds out. `out` has a row for each row of its table, and a column for each
  * of the process's outputs. */
 fsel_status_t fsel_gp_predict_held_out(const fsel_run_t *run, const fsel_gp_data_t *data, const fsel_gp_t *gp,

@@ -120,8 +120,8 @@ static fsel_status_t start_by_columns(const fsel_run_t *run, learning_t *l)
 {
     fsel_gp_solve_t *solve = l->solve;
     FSEL_TRY(fsel_gp_solve_start(run, solve, l->z.cols, false));
-    FSEL_TRY(fsel_gp_grams(run, solve->data, l->z.cols, l->z.values, &l->gram));
-    fsel_gp_normal_equations(solve, l->z.values, l->gram, FSEL_ALL_ROWS, l->work);
+    FSEL_TRY(fsel_gp_grams(run, solve->data, &l->gram));
+    fsel_gp_normal_equations(solve, &(fsel_gp_products_t){.grams = l->gram}, FSEL_ALL_ROWS, l->work);
     l->cross =
         fsel_pool_copy(run->pool, solve->ridge.right, solve->ridge.ld * solve->ridge.outputs, sizeof(double));
     return l->cross ? FSEL_OK : fsel_no_memory(run, "the columns' relevance");

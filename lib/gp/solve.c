@@ -9,7 +9,7 @@
 
 typedef struct {
     fsel_gp_solve_t *solve;
-    const double *f, *grams; /* by columns */
+    const fsel_gp_products_t *products; /* by columns */
     double *means;
     fsel_cholesky_t block; /* by rows */
 } folding_t;
@@ -51,7 +51,35 @@ static fsel_status_t hold_out_by_rows(const fsel_run_t *run, folding_t *folding,
     return FSEL_OK;
 }
 
-void fsel_gp_normal_equations(fsel_gp_solve_t *solve, const double *f, const double *grams, size_t without,
+/* Adds a part's F'F and F'y to the ridge, and its F'sqrt_weight to `sums` unless that is NULL. */
+static void add_products(const fsel_gp_solve_t *solve, const fsel_gp_products_t *products, size_t part,
+                         double *sums)
+{
+    const fsel_centred_t *centred = &solve->data->centred;
+    const fsel_gp_ridge_t *ridge = &solve->ridge;
+    const size_t cols = ridge->order, width = products->apply ? cols + centred->responses + 1 : cols,
+                 ld = fsel_padded(width);
+    const size_t first = fsel_gp_part_start(solve->data, part),
+                 rows = fsel_gp_part_start(solve->data, part + 1) - first;
+    const double *gram = products->grams + part * ld * width, *z = centred->x + first;
+    for (size_t j = 0; j < cols; j++)
+        fsel_axpy(cols, 1, gram + j * ld, ridge->matrix + j * ridge->ld);
+    if (products->apply) {
+        for (size_t r = 0; r < ridge->outputs; r++)
+            fsel_axpy(cols, 1, gram + (cols + solve->outputs.first + r) * ld, ridge->right + r * ridge->ld);
+        if (sums)
+            fsel_axpy(cols, 1, gram + (width - 1) * ld, sums);
+        return;
+    }
+    fsel_atb(cols, ridge->outputs, rows, z, centred->ld,
+             fsel_gp_response(solve->data, solve->outputs.first) + first, centred->ld, ridge->right,
+             ridge->ld, FSEL_ADD);
+    if (sums)
+        fsel_atb(cols, 1, rows, z, centred->ld, centred->sqrt_weight + first, centred->ld, sums, cols,
+                 FSEL_ADD);
+}
+
+void fsel_gp_normal_equations(fsel_gp_solve_t *solve, const fsel_gp_products_t *products, size_t without,
                               double *means)
 {
     const fsel_gp_data_t *data = solve->data;
@@ -70,14 +98,11 @@ void fsel_gp_normal_equations(fsel_gp_solve_t *solve, const double *f, const dou
                      *root = data->centred.sqrt_weight + first;
         if (part == without)
             continue;
-        for (size_t j = 0; j < cols; j++)
-            fsel_axpy(cols, 1, grams + part * size + j * ridge->ld, ridge->matrix + j * ridge->ld);
-        fsel_atb(cols, outputs, rows, f + first, ld, y, ld, ridge->right, ridge->ld, FSEL_ADD);
+        add_products(solve, products, part, without == FSEL_ALL_ROWS ? NULL : means);
         for (size_t r = 0; r < outputs; r++)
             ridge->squares += fsel_dot(rows, y + r * ld, y + r * ld);
         if (without == FSEL_ALL_ROWS) /* which are centred already */
             continue;
-        fsel_atb(cols, 1, rows, f + first, ld, root, ld, means, cols, FSEL_ADD);
         fsel_atb(outputs, 1, rows, y, ld, root, ld, y_means, outputs, FSEL_ADD);
         total += fsel_dot(rows, root, root);
     }
@@ -96,10 +121,14 @@ static fsel_status_t hold_out_by_columns(const fsel_run_t *run, folding_t *foldi
     fsel_gp_ridge_t *ridge = &solve->ridge;
     const size_t first = fsel_gp_part_start(solve->data, part),
                  rows = fsel_gp_part_start(solve->data, part + 1) - first;
-    fsel_gp_normal_equations(solve, folding->f, folding->grams, part, folding->means);
+    fsel_gp_normal_equations(solve, folding->products, part, folding->means);
     FSEL_TRY(fsel_gp_ridge_solve(run, ridge));
-    fsel_ab(rows, ridge->outputs, ridge->order, folding->f + first, centred->ld, ridge->solution, ridge->ld,
-            solve->held_out + first, centred->fitted, FSEL_SET);
+    if (folding->products->apply)
+        FSEL_TRY(folding->products->apply(run, folding->products->context, first, rows,
+                                          solve->held_out + first, centred->fitted));
+    else
+        fsel_ab(rows, ridge->outputs, ridge->order, centred->x + first, centred->ld, ridge->solution,
+                ridge->ld, solve->held_out + first, centred->fitted, FSEL_SET);
     for (size_t r = 0; r < ridge->outputs; r++) {
         const double offset = folding->means[ridge->order + r] -
                               fsel_dot(ridge->order, folding->means, ridge->solution + r * ridge->ld);
@@ -113,14 +142,14 @@ static fsel_status_t solve_once(const fsel_run_t *run, folding_t *folding)
 {
     fsel_gp_solve_t *solve = folding->solve;
     const size_t folds = solve->data->folds ? solve->data->folds->count : 0;
-    for (size_t part = 0; folding->f && part < folds; part++)
+    for (size_t part = 0; folding->products && part < folds; part++)
         FSEL_TRY(hold_out_by_columns(run, folding, part));
-    if (folding->f && folds)
-        fsel_gp_normal_equations(solve, folding->f, folding->grams, FSEL_ALL_ROWS, folding->means);
+    if (folding->products && folds)
+        fsel_gp_normal_equations(solve, folding->products, FSEL_ALL_ROWS, folding->means);
     FSEL_TRY(fsel_gp_ridge_solve(run, &solve->ridge));
-    if (!folding->f && folds)
+    if (!folding->products && folds)
         FSEL_TRY(fsel_gp_ridge_invert(run, &solve->ridge));
-    for (size_t part = 0; !folding->f && part < folds; part++)
+    for (size_t part = 0; !folding->products && part < folds; part++)
         FSEL_TRY(hold_out_by_rows(run, folding, part));
     return FSEL_OK;
 }
@@ -180,13 +209,13 @@ fsel_status_t fsel_gp_solve_by_rows(const fsel_run_t *run, fsel_gp_solve_t *solv
     return folding.block.lower ? tune_and_solve(run, &folding) : fsel_no_memory(run, "the held-out values");
 }
 
-fsel_status_t fsel_gp_solve_by_columns(const fsel_run_t *run, fsel_gp_solve_t *solve, const double *f,
-                                       const double *grams)
+fsel_status_t fsel_gp_solve_by_columns(const fsel_run_t *run, fsel_gp_solve_t *solve,
+                                       const fsel_gp_products_t *products)
 {
     folding_t folding = {
-        solve, f, grams, fsel_pool_doubles(run->pool, solve->ridge.order + solve->ridge.outputs, 1), {0}};
+        solve, products, fsel_pool_doubles(run->pool, solve->ridge.order + solve->ridge.outputs, 1), {0}};
     if (!folding.means)
         return fsel_no_memory(run, "the held-out values");
-    fsel_gp_normal_equations(solve, f, grams, FSEL_ALL_ROWS, folding.means);
+    fsel_gp_normal_equations(solve, products, FSEL_ALL_ROWS, folding.means);
     return tune_and_solve(run, &folding);
 }

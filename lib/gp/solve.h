@@ -23,14 +23,23 @@ fsel_status_t fsel_gp_solve_start(const fsel_run_t *run, fsel_gp_solve_t *solve,
 /* The caller has put the centred kernel in the ridge. */
 fsel_status_t fsel_gp_solve_by_rows(const fsel_run_t *run, fsel_gp_solve_t *solve);
 
-/* @param f      The features, laid out and centred as the data's x.
- * @param grams  From fsel_gp_grams(). */
-fsel_status_t fsel_gp_solve_by_columns(const fsel_run_t *run, fsel_gp_solve_t *solve, const double *f,
-                                       const double *grams);
+/* The features F of the form by columns, which are centred as the data's x is. */
+typedef struct {
+    /* For each of the data's parts, the Gram matrix of [F Y sqrt_weight], with every response. Where F is Z,
+     * that of Z alone, and there is no `apply`. */
+    const double *grams;
+    /* Writes some rows of F times the ridge's solution. */
+    fsel_status_t (*apply)(const fsel_run_t *run, void *context, size_t first, size_t rows, double *out,
+                           size_t ld);
+    void *context;
+} fsel_gp_products_t;
 
-/* Fills the ridge from all the parts but one, or with FSEL_ALL_ROWS from all. For those two functions' kin.
+fsel_status_t fsel_gp_solve_by_columns(const fsel_run_t *run, fsel_gp_solve_t *solve,
+                                       const fsel_gp_products_t *products);
+
+/* Fills the ridge from all the parts but one, or with FSEL_ALL_ROWS from all.
  * @param means  Receives the means of the features and then of the outputs. */
-void fsel_gp_normal_equations(fsel_gp_solve_t *solve, const double *f, const double *grams, size_t without,
+void fsel_gp_normal_equations(fsel_gp_solve_t *solve, const fsel_gp_products_t *products, size_t without,
                               double *means);
 
 #endif
