@@ -35,7 +35,7 @@ static fsel_status_t make_batch(const fsel_run_t *run, const fsel_bagging_t *b, 
                        fsel_pool_take(pool, size, sizeof(slot_t))};
     fsel_node_t *nodes = fsel_pool_take(pool, room, 2 * sizeof *nodes);
     uint32_t *oob_rows = fsel_pool_take(pool, room, sizeof *oob_rows);
-    double *predictions = fsel_pool_doubles(pool, room, 1);
+    double *predictions = fsel_pool_doubles(pool, room, b->take != NULL);
     fsel_increase_t *increases = fsel_pool_take(pool, room, sizeof *increases);
     if (pool->failed)
         return fsel_no_memory(run, "the trees");
@@ -44,11 +44,14 @@ static fsel_status_t make_batch(const fsel_run_t *run, const fsel_bagging_t *b, 
     for (size_t s = 0; s < size; s++)
         batch->slots[s].tree = (fsel_tree_t){.node_list = nodes + 2 * s * rows,
                                              .oob_rows = oob_rows + s * rows,
-                                             .predictions = predictions + s * rows,
+                                             .predictions = b->take ? predictions + s * rows : NULL,
                                              .increase_list = increases + s * rows};
-    for (size_t w = 0; w < workers; w++)
+    for (size_t w = 0; w < workers; w++) {
         batch->workers[w] = (worker_t){fsel_grower_make(b->outcome, &table, pool),
                                        fsel_oob_scorer_make(b->outcome, &table, pool)};
+        if (b->most_draws)
+            batch->workers[w].grower.bag_size = fsel_min(b->most_draws, b->outcome->groups.count);
+    }
     return pool->failed ? fsel_no_memory(run, "the trees") : FSEL_OK;
 }
 

@@ -21,6 +21,7 @@ typedef struct {
     uint64_t seed;
     fsel_take_tree_t *take; /* optional */
     void *context;
+    size_t most_draws; /* of groups for a tree; 0 for as many as there are */
 } fsel_bagging_t;
 
 /* Both outputs have a value per column, over the trees that have out-of-bag rows.

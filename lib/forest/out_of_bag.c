@@ -158,6 +158,7 @@ static void score_batch(const fsel_oob_scorer_t *s, const walk_t *walks, size_t 
 static void walk_batch(const fsel_oob_scorer_t *s, size_t first, size_t count, fsel_tree_t *tree)
 {
     walk_t walks[BATCH];
+    double predictions[BATCH];
     for (uint32_t k = 0; k < count; k++)
         walks[k] = (walk_t){
             0,          k,         s->judged_rows[first + k], s->judged_rows[s->permutation[first + k]],
@@ -167,8 +168,10 @@ static void walk_batch(const fsel_oob_scorer_t *s, size_t first, size_t count, f
         size_t detours = 0;
         while (walking && detours + count <= DETOURS)
             walking = advance(s, tree->node_list, walks, walking, &detours);
-        score_batch(s, walks, count, detours, tree, tree->predictions + first);
+        score_batch(s, walks, count, detours, tree, predictions);
     } while (walking);
+    if (tree->predictions)
+        memcpy(tree->predictions + first, predictions, count * sizeof *predictions);
 }
 
 /* All the out-of-bag rows, or one at random from each run of them. */
@@ -203,7 +206,8 @@ fsel_status_t fsel_oob_score(const fsel_run_t *run, fsel_oob_scorer_t *scorer, f
         walk_batch(scorer, first, fsel_min(BATCH, scorer->judged - first), tree);
         FSEL_TRY(fsel_run_pace(run, first / BATCH, (size_t)BATCH * 500));
     }
-    for (size_t first = 0; scorer->judged < tree->oob_count && first < tree->oob_count; first += BATCH) {
+    const bool predicts_apart = tree->predictions && scorer->judged < tree->oob_count;
+    for (size_t first = 0; predicts_apart && first < tree->oob_count; first += BATCH) {
         predict_batch(scorer, first, fsel_min(BATCH, tree->oob_count - first), tree);
         FSEL_TRY(fsel_run_pace(run, first / BATCH, (size_t)BATCH * 100));
     }

@@ -148,7 +148,8 @@ static fsel_status_t add_forest(const fsel_run_t *run, forests_t *f, double *imp
                                     f->size,
                                     fsel_random_stream(task->seed, FOREST_STREAM).state,
                                     add_tree,
-                                    f};
+                                    f,
+                                    0};
     memset(f->tallies, 0, task->rows * tally_width(task) * sizeof *f->tallies);
     FSEL_TRY(fsel_bagging_run(run, &bagging, f->increases, f->scores));
     for (size_t j = 0; j < f->variables->count; j++) {

@@ -16,6 +16,7 @@ fsel_grower_t fsel_grower_make(const fsel_outcome_t *outcome, const fsel_forest_
     /* Weights that were scaled to be small must not stop every tree at its root. */
     const double one_row = fmin(1, outcome->total / (double)rows);
     return (fsel_grower_t){.outcome = outcome,
+                           .bag_size = outcome->groups.count,
                            .largest_leaf = outcome->classes ? 0 : LARGEST_MEAN_LEAF * one_row,
                            .splitter = fsel_splitter_make(table, pool),
                            .draws = fsel_pool_take(pool, outcome->groups.count, sizeof(uint32_t)),
@@ -33,7 +34,7 @@ static void draw_bag(fsel_grower_t *g, fsel_random_t *random, fsel_tree_t *tree)
     const fsel_outcome_t *outcome = g->outcome;
     const size_t groups = outcome->groups.count;
     memset(g->draws, 0, groups * sizeof *g->draws);
-    for (size_t k = 0; k < groups; k++)
+    for (size_t k = 0; k < g->bag_size; k++)
         g->draws[fsel_random_below(random, groups)]++;
     uint32_t in_bag = 0;
     for (uint32_t row = 0; row < outcome->rows; row++) {

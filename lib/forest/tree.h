@@ -18,7 +18,7 @@ typedef struct {
     size_t nodes, oob_count, increases;
     fsel_node_t *node_list;         /* room for twice the rows */
     uint32_t *oob_rows;             /* those out of the bag */
-    double *predictions;            /* for those */
+    double *predictions;            /* for those; may be NULL */
     fsel_increase_t *increase_list; /* room for one per row; the other columns have 0 */
 } fsel_tree_t;
 
@@ -29,6 +29,7 @@ typedef struct {
 /* One thread's room. */
 typedef struct {
     const fsel_outcome_t *outcome;
+    size_t bag_size;     /* the groups drawn; as many as there are, unless the caller lowers it */
     double largest_leaf; /* the weight up to which a node is not split */
     fsel_splitter_t splitter;
     uint32_t *draws;          /* per group */
@@ -67,9 +68,9 @@ typedef struct {
 fsel_oob_scorer_t fsel_oob_scorer_make(const fsel_outcome_t *outcome, const fsel_forest_table_t *table,
                                        fsel_pool_t *pool);
 
-/* Writes the tree's predictions and increases. The increases are judged on all the out-of-bag rows, or on a
- * sample where those are many. With a column shuffled, the i-th of them takes its value from the
- * permutation[i]-th. */
+/* Writes the tree's increases, and its predictions if it has room for them. The increases are judged on all
+ * the out-of-bag rows, or on a sample where those are many. With a column shuffled, the i-th of them takes
+ * its value from the permutation[i]-th. */
 fsel_status_t fsel_oob_score(const fsel_run_t *run, fsel_oob_scorer_t *scorer, fsel_random_t *random,
                              fsel_tree_t *tree);
 

@@ -93,7 +93,8 @@ static fsel_status_t run_round(const fsel_run_t *run, state_t *c)
                                     .columns = c->columns,
                                     .cols = c->live + shadows,
                                     .trees = c->boruta->trees,
-                                    .seed = fsel_random_next(&c->random)};
+                                    .seed = fsel_random_next(&c->random),
+                                    .most_draws = c->boruta->most_draws};
     FSEL_TRY(fsel_bagging_run(run, &bagging, c->increases, c->scores));
     double best_shadow = c->scores[c->live];
     for (size_t s = 1; s < shadows; s++)

@@ -12,6 +12,7 @@ typedef struct {
     size_t trees, rounds;
     fsel_random_t random;
     size_t enough_hits; /* these confirm a candidate without the test; SIZE_MAX for the published rule */
+    size_t most_draws;  /* as in fsel_bagging_t */
 } fsel_boruta_t;
 
 /* Both outputs are indexed by the column of X, and only the candidates' are written.

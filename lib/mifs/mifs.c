@@ -76,7 +76,8 @@ static fsel_status_t read_options(const fsel_task_t *task, fsel_stages_t *stages
                               .rounds = boruta ? rounds : 0,
                               .enough_hits = brief && rounds < PUBLISHED_ROUNDS
                                                  ? fsel_div_ceil(GATED_HITS * rounds, GATED_ROUNDS)
-                                                 : SIZE_MAX};
+                                                 : SIZE_MAX,
+                              .small_bags = brief};
     if (published)
         FSEL_TRY(fsel_options_unset(options, (const fsel_option_t[]){FSEL_FDR, 0},
                                     "with FSEL_VARIANT_PUBLISHED, which has no gate", error));

@@ -10,6 +10,8 @@
 #include <math.h>
 
 enum {
+    LEAST_BAG = 4096,     /* groups */
+    LEAST_OF_CLASS = 100, /* groups in a bag, on average */
     GATE_STREAM = 0x6a7e,
     BORUTA_STREAM = 0xb0207a
 };
@@ -70,15 +72,28 @@ static size_t *order_by_class(const response_t *response, fsel_pool_t *pool, uin
     return order;
 }
 
-static bool has_small_class(const fsel_outcome_t *outcome)
+/* In groups of the mean size. A response counts as one class. */
+static double smallest_class(const fsel_outcome_t *outcome)
 {
-    size_t sizes[FSEL_LIMIT_CLASSES] = {0}, least = SIZE_MAX;
+    size_t sizes[FSEL_LIMIT_CLASSES] = {0}, least = outcome->rows;
     for (size_t i = 0; outcome->classes && i < outcome->rows; i++)
         sizes[outcome->class_of[i]]++;
     for (size_t c = 0; c < outcome->classes; c++)
         least = fsel_min(least, sizes[c]);
-    const double groups = (double)least * (double)outcome->groups.count / (double)outcome->rows;
-    return outcome->classes && groups < (outcome->classes == 2 ? SMALL_OF_TWO : SMALL_OF_MANY);
+    return (double)least * (double)outcome->groups.count / (double)outcome->rows;
+}
+
+static bool has_small_class(const fsel_outcome_t *outcome)
+{
+    return outcome->classes &&
+           smallest_class(outcome) < (outcome->classes == 2 ? SMALL_OF_TWO : SMALL_OF_MANY);
+}
+
+/* Hundreds of trees on a tenth of a tall table each confirm as much as they do on all of it. */
+static size_t small_bag(const fsel_outcome_t *outcome)
+{
+    const double share = fmax(0.1, fmin(1, LEAST_OF_CLASS / smallest_class(outcome)));
+    return fsel_max(LEAST_BAG, (size_t)(share * (double)outcome->groups.count));
 }
 
 static fsel_status_t run_gate(const fsel_run_t *run, const fsel_stages_t *stages,
@@ -166,7 +181,8 @@ static fsel_status_t confirm(const fsel_run_t *run, const fsel_stages_t *stages,
                                   stages->trees,
                                   stages->rounds,
                                   fsel_random_stream(stages->task->seed, BORUTA_STREAM),
-                                  stages->enough_hits};
+                                  stages->enough_hits,
+                                  stages->small_bags ? small_bag(outcome) : 0};
     FSEL_TRY(fsel_boruta_run(run, &boruta, result->status, result->importance));
 
     result->count = 0;

@@ -14,6 +14,7 @@ typedef struct {
     size_t candidates, trees;
     size_t rounds;      /* 0 for no Boruta */
     size_t enough_hits; /* as in fsel_boruta_t */
+    bool small_bags;    /* whether Boruta's trees may each take a part of a tall table */
 } fsel_stages_t;
 
 /* Each array has a value per column of X, and starts as 0. */

@@ -292,6 +292,20 @@ TEST(a_group_is_in_the_bag_or_out_of_it_whole)
     fsel_pool_release(&s.pool);
 }
 
+TEST(a_smaller_bag_has_that_many_draws_and_leaves_the_other_rows_out)
+{
+    scene_t s;
+    grow(&s, (shape_t){900, 1, 0, false, false, false});
+    s.grower.bag_size = 100;
+    ck_assert_int_eq(fsel_tree_grow(&s.run, &s.grower, &s.random, &s.tree), FSEL_OK);
+    double draws = 0;
+    for (size_t k = 0; k < s.grower.ranges[0].count; k++)
+        draws += s.grower.weights[s.grower.rows[k]];
+    ck_assert_double_eq(draws, 100);
+    ck_assert_uint_eq(s.grower.ranges[0].count + s.tree.oob_count, 900);
+    fsel_pool_release(&s.pool);
+}
+
 static double descend(const scene_t *s, size_t row, size_t shuffled, size_t permuted)
 {
     fsel_node_t node = s->tree.node_list[0];
