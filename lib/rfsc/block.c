@@ -60,7 +60,10 @@ static void keep_if_near(fsel_nearest_t *nearest, double distance, double tolera
     const double *last = &nearest->distances[FSEL_NEAREST - 1];
     const double dropped = distance < *last ? *last : distance;
     fsel_nearest_offer(nearest->distances, distance);
-    nearest->ties = dropped < *last + tolerance ? nearest->ties + 1 : distance > *last ? nearest->ties : 0;
+    if (tolerance > 0)
+        nearest->ties = dropped < *last + tolerance ? nearest->ties + 1
+                        : distance > *last          ? nearest->ties
+                                                    : 0;
 }
 
 static void offer_reference(const fsel_query_block_t *block, size_t stage, size_t reference,

@@ -7,6 +7,7 @@
 enum {
     CHECKED_ROWS = 128
 };
+#define RIDGE 0.01 /* towards a slope of 1, for checked rows that are all alike */
 
 typedef struct {
     const fsel_centred_t *centred;
@@ -84,7 +85,7 @@ static void correct_held_out(const fsel_centred_t *centred, double *exact, doubl
     centre_twice(classes, exact, exact_means);
     centre_twice(classes, rough, rough_means);
     const double squares = fsel_dot(cells, rough, rough), mean = row_mean(rough_means, classes, 1);
-    const double slope = squares > 0 ? fsel_dot(cells, rough, exact) / squares : 1;
+    const double slope = (fsel_dot(cells, rough, exact) + RIDGE) / (squares + RIDGE);
     for (size_t i = centred->fitted; i < centred->rows; i++) {
         double *row = out + centred->source_row[i];
         const double level = row_mean(row, classes, ld) - mean;
@@ -131,12 +132,11 @@ fsel_status_t fsel_hold_out_closeness(const fsel_run_t *run, const fsel_centred_
     closeness_t closeness = {centred, {fsel_sharpness(space)}, &out};
     fsel_neighbour_search_t search = held_out_search(space, &closeness);
     search.admitted = admitted;
-    return is_tall(centred) && space->points.cols >= FSEL_LEAST_APPROXIMATE_COLUMNS
-               ? search_and_correct(run, search)
-               : fsel_find_neighbours(run, &search);
+    return is_tall(centred) ? search_and_correct(run, search) : fsel_find_neighbours(run, &search);
 }
 
-/* The sizes share one pass over all pairs. On a tall table, each does better with boxes in its own features.
+/* The sizes share one pass over all pairs. On a tall table, each does better with clusters in its own
+ * features.
  */
 fsel_status_t fsel_hold_out_closeness_by_size(const fsel_run_t *run, const fsel_centred_t *centred,
                                               size_t count, const size_t *sizes, double *const *out)

@@ -4,6 +4,7 @@
 #include "base/sort.h"
 #include "kernels/kernels.h"
 #include "task/rows.h"
+#include "task/table.h"
 
 #include <string.h>
 
@@ -58,16 +59,27 @@ static size_t least_of(const double *values, size_t first, size_t end)
     return first;
 }
 
+/* A row moves only for a clear gain. Equal rows would otherwise gather in one huge cluster. */
+static size_t nearest_or_own(const double *distances, size_t count, size_t own)
+{
+    const size_t nearest = least_of(distances, 0, count);
+    return distances[own] - distances[nearest] > FSEL_TIE * fabs(distances[own]) ? nearest : own;
+}
+
 static fsel_status_t assign_rows(const fsel_run_t *run, const fsel_boxes_t *boxes, double *distances,
                                  size_t *box_of)
 {
+    for (size_t b = 0; b < boxes->count; b++)
+        for (size_t row = boxes->start[b]; row < boxes->start[b + 1]; row++)
+            box_of[row] = b;
     for (size_t c = 0; c < boxes->classes; c++) {
         const size_t first = boxes->first_of[c], count = boxes->first_of[c + 1] - first;
         for (size_t row = boxes->start[first], end = boxes->start[first + count]; row < end; row += RUN) {
             const size_t rows = fsel_min(RUN, end - row);
             measure(boxes, first, count, &boxes->points, row, rows, distances);
             for (size_t i = 0; i < rows; i++)
-                box_of[row + i] = first + least_of(distances + i * count, 0, count);
+                box_of[row + i] =
+                    first + nearest_or_own(distances + i * count, count, box_of[row + i] - first);
             FSEL_TRY(fsel_run_pace(run, row / RUN, count * (RUN + boxes->points.cols)));
         }
     }

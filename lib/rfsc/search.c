@@ -101,15 +101,15 @@ static bool boxes_pay(const fsel_neighbour_search_t *search)
     return pay;
 }
 
-static fsel_status_t plan_boxes(const fsel_run_t *run, fsel_search_plan_t *plan, bool clustered)
+static fsel_status_t plan_boxes(const fsel_run_t *run, fsel_search_plan_t *plan)
 {
     const fsel_neighbour_search_t *search = plan->search;
     FSEL_TRY(
         fsel_order_by_place(run, &search->points, FSEL_BLOCK_QUERIES, search->query_count, plan->queries));
     FSEL_TRY(fsel_boxes_make(
         run, &search->points, search->references, search->admitted, search->class_of, search->classes,
-        clustered ? fsel_cluster_size(search->references) : FSEL_TILE_REFERENCES, &plan->boxes));
-    if (clustered)
+        search->approximate ? fsel_cluster_size(search->references) : FSEL_TILE_REFERENCES, &plan->boxes));
+    if (search->approximate)
         FSEL_TRY(fsel_cluster_boxes(run, &search->points, &plan->boxes));
     const size_t count = plan->boxes.points.rows, *rows = plan->boxes.rows;
     double *halves = fsel_pool_doubles(run->pool, count, 1);
@@ -139,12 +139,10 @@ static fsel_status_t plan_and_search(const fsel_run_t *run, void *context)
         plan->queries[q] = search->queries ? search->queries[q] : search->first_query + q;
     plan->references = (fsel_references_t){search->points, plan->halves, search->class_of, search->group_of,
                                            search->admitted};
-    if (boxes_pay(search)) {
-        const bool clustered = search->approximate && search->points.cols >= FSEL_LEAST_APPROXIMATE_COLUMNS;
-        FSEL_TRY(plan_boxes(run, plan, clustered));
-        if (clustered)
-            return fsel_search_clusters(run, plan);
-    }
+    if (boxes_pay(search))
+        FSEL_TRY(plan_boxes(run, plan));
+    if (plan->boxes.means)
+        return fsel_search_clusters(run, plan);
     const double operations = (double)search->query_count * (double)search->references *
                               (double)(2 * plan->widths[plan->stages - 1] + 30 * plan->stages);
     return fsel_run_parallel(run, fsel_div_ceil(search->query_count, FSEL_BLOCK_QUERIES), operations,

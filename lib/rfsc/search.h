@@ -44,10 +44,6 @@ typedef struct {
     void *context;
 } fsel_neighbour_search_t;
 
-enum {
-    FSEL_LEAST_APPROXIMATE_COLUMNS = 4 /* in fewer, the exact search is as quick */
-};
-
 /* Whether there are so many references that a search should be approximate. */
 static inline bool fsel_are_many_references(size_t references)
 {

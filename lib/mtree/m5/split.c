@@ -1,23 +1,12 @@
 /* Grows a tree. Each column is sorted once, and stays sorted within each node as the rows are dealt out. */
 #include "base/sizes.h"
 #include "base/sort.h"
-#include "mtree/m5/tree.h"
+#include "mtree/m5/scan.h"
 #include "task/table.h"
 
 #include <math.h>
 
 #define LEAST_SD_SHARE 0.05
-/* Standardised values this close differ by rounding, and no cut goes between them. */
-#define LEAST_GAP 1e-10
-/* A side's squared cost below this share of its node's is rounding, which a root would magnify. */
-#define NO_SPREAD 1e-12
-#define LINE_RIDGE 1e-8
-enum {
-    STRIDE = 16,
-    LEAST_STRIDDEN = 128,
-    CACHED_ROWS = 32768, /* a larger node's y is fetched ahead */
-    AHEAD = 64
-};
 
 /* Rows are known by their place. Each split moves them so that a node's places are one run, which keeps
  * the look-ups of a small node within the cache, however large the table is. */
@@ -31,137 +20,13 @@ typedef struct {
     size_t scanned; /* rows so far, for pacing */
 } grower_t;
 
-/* A node's places in the order of one column. `sum` and `squares` are of y less its mean. */
-typedef struct {
-    size_t column, count;
-    const uint32_t *rows, *source;
-    const double *x, *y;
-    double *spare; /* per row of the node */
-    double mean, sum, squares;
-} scan_t;
-
-typedef struct {
-    size_t column, left; /* no rows on the left while there is no cut */
-    double to_beat;
-} cut_t;
-
-static inline double x_at(const scan_t *s, size_t rank)
+static fsel_m5_scan_t start_scan(const grower_t *g, const fsel_m5_node_t *node)
 {
-    return s->x[s->source[s->rows[rank]]];
-}
-
-static bool may_cut(const scan_t *s, size_t left)
-{
-    return left >= FSEL_M5_LEAST_LEAF && x_at(s, left) - x_at(s, left - 1) > LEAST_GAP;
-}
-
-static inline double positive(double value)
-{
-    return value > 0 ? value : 0;
-}
-
-typedef struct {
-    double rows, sum, squares;
-} spread_t;
-
-static inline spread_t add_value(spread_t spread, double y)
-{
-    return (spread_t){spread.rows + 1, spread.sum + y, spread.squares + y * y};
-}
-
-/* The square of rows x sd. */
-static inline double squared_cost(spread_t side)
-{
-    return side.rows * side.squares - side.sum * side.sum;
-}
-
-static inline double squared_cost_of_rest(const scan_t *s, spread_t left)
-{
-    return squared_cost(
-        (spread_t){(double)s->count - left.rows, s->sum - left.sum, s->squares - left.squares});
-}
-
-/* Whether sqrt(a) + sqrt(b) < limit. Squaring twice spares the roots. */
-static inline bool roots_below(double a, double b, double limit)
-{
-    const double room = limit * limit - a - b;
-    return 4 * a * b < room * fabs(room) && room > 0;
-}
-
-/* Minimises the sum of rows x sd. A side's cost only grows with its rows, so the left side at the start of
- * a stride and the right side at its end bound every cut in it, and most strides are passed over. */
-static void scan_deviations(const scan_t *s, cut_t *best)
-{
-    const size_t last = s->count - FSEL_M5_LEAST_LEAF;
-    const double rounding = NO_SPREAD * (double)s->count * s->squares;
-    spread_t low = {0};
-    for (size_t left = 0; left < last;) {
-        const size_t end = fsel_min(left + STRIDE, last);
-        if (s->count > CACHED_ROWS && end + AHEAD <= s->count)
-            for (size_t i = left; i < end; i++)
-                fsel_prefetch_near(s->y + s->rows[i + AHEAD]);
-        if (s->count >= LEAST_STRIDDEN) {
-            spread_t ahead = low;
-            for (size_t i = left; i < end; i++)
-                ahead = add_value(ahead, s->y[s->rows[i]] - s->mean);
-            if (!roots_below(squared_cost(low), squared_cost_of_rest(s, ahead), best->to_beat)) {
-                low = ahead;
-                left = end;
-            }
-        }
-        while (left < end) {
-            low = add_value(low, s->y[s->rows[left++]] - s->mean);
-            const double a = squared_cost(low), b = squared_cost_of_rest(s, low);
-            if (!roots_below(a, b, best->to_beat) || !may_cut(s, left))
-                continue;
-            const double cost = sqrt(a > rounding ? a : rounding) + sqrt(b > rounding ? b : rounding);
-            if (cost < best->to_beat)
-                *best = (cut_t){s->column, left, cost * (1 - FSEL_TIE)};
-        }
-    }
-}
-
-typedef struct {
-    double rows, x, xx, y, xy;
-} line_t;
-
-static void add_point(line_t *line, double x, double y)
-{
-    *line = (line_t){line->rows + 1, line->x + x, line->xx + x * x, line->y + y, line->xy + x * y};
-}
-
-/* The sum of squares that an intercept and a slope explain. */
-static double line_gain(line_t line)
-{
-    const double spread = positive(line.rows * line.xx - line.x * line.x) + line.rows * LINE_RIDGE;
-    const double covariance = line.rows * line.xy - line.x * line.y;
-    return (line.y * line.y * spread + covariance * covariance) / (line.rows * spread);
-}
-
-/* Minimises what two lines leave unexplained. */
-static void scan_lines(const scan_t *s, cut_t *best)
-{
-    const double middle = x_at(s, s->count / 2);
-    line_t all = {0}, low = {0};
-    for (size_t i = 0; i < s->count; i++)
-        add_point(&all, s->spare[i] = x_at(s, i) - middle, s->y[s->rows[i]] - s->mean);
-    for (size_t left = 1; left + FSEL_M5_LEAST_LEAF <= s->count; left++) {
-        add_point(&low, s->spare[left - 1], s->y[s->rows[left - 1]] - s->mean);
-        const line_t high = {all.rows - low.rows, all.x - low.x, all.xx - low.xx, all.y - low.y,
-                             all.xy - low.xy};
-        const double unexplained = s->squares - line_gain(low) - line_gain(high);
-        if (unexplained < best->to_beat && may_cut(s, left))
-            *best = (cut_t){s->column, left, unexplained - FSEL_TIE * s->squares};
-    }
-}
-
-static scan_t start_scan(const grower_t *g, const fsel_m5_node_t *node)
-{
-    scan_t s = {.count = node->count,
-                .rows = g->sorted + node->start,
-                .source = g->source,
-                .y = g->y,
-                .spare = g->spare_y};
+    fsel_m5_scan_t s = {.count = node->count,
+                        .rows = g->sorted + node->start,
+                        .source = g->source,
+                        .y = g->y,
+                        .spare = g->spare_y};
     const double *own = g->y + node->start;
     for (size_t i = 0; i < s.count; i++)
         s.mean += own[i];
@@ -181,13 +46,13 @@ static fsel_status_t pace(const fsel_run_t *run, grower_t *g, size_t rows)
     return before >> 21 == g->scanned >> 21 ? FSEL_OK : fsel_run_step(run, 0);
 }
 
-static fsel_status_t find_cut(const fsel_run_t *run, grower_t *g, scan_t scan, cut_t *best)
+static fsel_status_t find_cut(const fsel_run_t *run, grower_t *g, fsel_m5_scan_t scan, fsel_m5_cut_t *best)
 {
     /* Above what any cut leaves, by either measure. */
-    *best = (cut_t){.to_beat = 2 * fmax(scan.squares, sqrt((double)scan.count * scan.squares))};
+    *best = (fsel_m5_cut_t){.to_beat = 2 * fmax(scan.squares, sqrt((double)scan.count * scan.squares))};
     for (; scan.column < g->data->cols; scan.column++, scan.rows += g->data->rows) {
         scan.x = g->data->x + scan.column * g->data->ld;
-        (g->data->lines ? scan_lines : scan_deviations)(&scan, best);
+        (g->data->lines ? fsel_m5_scan_lines : fsel_m5_scan_deviations)(&scan, best);
         FSEL_TRY(pace(run, g, scan.count));
     }
     return FSEL_OK;
@@ -233,9 +98,9 @@ static fsel_status_t deal_rows(const fsel_run_t *run, grower_t *g, const fsel_m5
 static fsel_status_t try_split(const fsel_run_t *run, grower_t *g, size_t index, fsel_m5_unpruned_t *grown)
 {
     fsel_m5_node_t *node = &grown->nodes[index];
-    const scan_t scan = start_scan(g, node);
+    const fsel_m5_scan_t scan = start_scan(g, node);
     const double variance = scan.squares / (double)node->count;
-    cut_t cut = {0};
+    fsel_m5_cut_t cut = {0};
     if (index == 0)
         grown->variance = variance;
     if (node->count / 2 >= FSEL_M5_LEAST_LEAF && variance > LEAST_SD_SHARE * LEAST_SD_SHARE * grown->variance)
@@ -246,7 +111,7 @@ static fsel_status_t try_split(const fsel_run_t *run, grower_t *g, size_t index,
     const uint32_t *above = scan.rows + cut.column * g->data->rows + cut.left;
     node->column = cut.column;
     /* A new row exactly midway goes left in any units. */
-    node->cut = (x[g->source[above[-1]]] + x[g->source[above[0]]]) / 2 + LEAST_GAP / 4;
+    node->cut = (x[g->source[above[-1]]] + x[g->source[above[0]]]) / 2 + FSEL_M5_LEAST_GAP / 4;
     node->left = grown->count;
     grown->nodes[grown->count++] = (fsel_m5_node_t){.start = node->start, .count = cut.left, .parent = index};
     grown->nodes[grown->count++] =
