@@ -9,6 +9,5 @@ static fsel_estimator_t *create(void)
 
 const job_t rfsc_jobs[] = {
     {.name = "rfsc_fit", .create = create, .workload = {CLASSES, .rows = 2000, .cols = 500}, .target = 8},
-    {.name = "rfsc_tall", .create = create, .workload = {CLASSES, .rows = 100000, .cols = 20}},
     {0},
 };
