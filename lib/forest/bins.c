@@ -1,11 +1,10 @@
 #include "forest/bins.h"
 
-#include <float.h>
+#include "kernels/bits/rank_bins.h"
 
 enum {
     LEAST_ROWS = 512,
     LEAST_ROWS_PER_CELL = 4,
-    BINS_PER_OCTAVE = 8,
     PLACE_BITS = 23,
     RANKS_PER_CACHE_LINE = 16
 };
@@ -18,26 +17,6 @@ fsel_bins_t fsel_bins_make(size_t rows, fsel_pool_t *pool)
                          .places = fsel_pool_take(pool, room, sizeof(uint32_t)),
                          .loads = fsel_pool_take(pool, cells, sizeof(fsel_load_t)),
                          .class_of = fsel_pool_take(pool, cells, sizeof(uint8_t))};
-}
-
-static inline uint32_t bits_of(float value)
-{
-    uint32_t bits;
-    fsel_load_unaligned(bits, &value);
-    return bits;
-}
-
-/* The bin that lies so many rows from an end. A float's leading bits are a logarithm. */
-static inline uint32_t bin_at(float distance)
-{
-    const uint32_t octave = 1U << (FLT_MANT_DIG - 1);
-    return (bits_of(distance + BINS_PER_OCTAVE) - bits_of(BINS_PER_OCTAVE)) / (octave / BINS_PER_OCTAVE);
-}
-
-/* The margin is for rounding. */
-static uint32_t count_bins(size_t rows)
-{
-    return 2 * (bin_at(0.501F * (float)rows) + 1);
 }
 
 static size_t cells_per_bin(const fsel_node_rows_t *node)
@@ -56,26 +35,8 @@ static fsel_node_rows_t with_entries(const fsel_bins_t *bins, fsel_node_rows_t n
 
 fsel_node_rows_t fsel_bins_node(const fsel_bins_t *bins, const fsel_node_rows_t *node)
 {
-    const size_t cells = node->count < LEAST_ROWS ? 0 : count_bins(node->count) * cells_per_bin(node);
+    const size_t cells = node->count < LEAST_ROWS ? 0 : fsel_count_bins(node->count) * cells_per_bin(node);
     return with_entries(bins, *node, cells * LEAST_ROWS_PER_CELL <= node->count ? cells : 0);
-}
-
-static void find_bins(const uint32_t *ranks, size_t count, uint32_t *bin_of)
-{
-    int32_t lowest = INT32_MAX, highest = 0;
-    for (size_t k = 0; k < count; k++) {
-        const int32_t rank = (int32_t)ranks[k];
-        lowest = rank < lowest ? rank : lowest;
-        highest = rank > highest ? rank : highest;
-    }
-    const float rows_per_rank = (float)count / (float)(highest - lowest + 1);
-    const uint32_t last = count_bins(count) - 1;
-    for (size_t k = 0; k < count; k++) {
-        const int32_t up = (int32_t)ranks[k] - lowest, down = highest - (int32_t)ranks[k];
-        const int32_t upper = -(up >= down); /* a mask, because a branch here could not be foreseen */
-        const uint32_t bin = bin_at((float)(up + ((down - up) & upper)) * rows_per_rank);
-        bin_of[k] = bin + ((last - 2 * bin) & (uint32_t)upper);
-    }
 }
 
 void fsel_bins_gather(const fsel_bins_t *bins, const fsel_forest_table_t *table, size_t column,
@@ -87,7 +48,7 @@ void fsel_bins_gather(const fsel_bins_t *bins, const fsel_forest_table_t *table,
     FSEL_UNROLL_8
     for (size_t k = 0; k < count; k++)
         bins->ranks[k] = ranks[rows[k] * stride];
-    find_bins(bins->ranks, count, bins->bin_of);
+    fsel_bit_kernels()->find_bins(bins->ranks, count, bins->bin_of);
 }
 
 static inline void add_load(fsel_load_t *sum, fsel_load_t load)
@@ -97,7 +58,8 @@ static inline void add_load(fsel_load_t *sum, fsel_load_t load)
 
 void fsel_bins_fill(const fsel_bins_t *bins, const fsel_node_rows_t *node, size_t lane, fsel_keys_t *keys)
 {
-    const size_t count = count_bins(node->count), width = cells_per_bin(node), first = lane * count * width;
+    const size_t count = fsel_count_bins(node->count), width = cells_per_bin(node),
+                 first = lane * count * width;
     fsel_load_t *cells = memset(bins->loads + first, 0, count * width * sizeof *cells);
     if (node->class_of)
         for (size_t k = 0; k < node->count; k++)

@@ -8,6 +8,7 @@
 enum {
     BATCH = 64, /* a bit for each row that is still walking */
     DETOURS = 16 * BATCH,
+    MOST_FETCHED_COLUMNS = 64,
     MOST_JUDGED_ROWS =
         4096 /* by one tree. The trees judge different rows, so a forest still sees them all. */
 };
@@ -187,10 +188,23 @@ static void choose_judged(fsel_oob_scorer_t *s, fsel_random_t *random, const fse
     fsel_random_order(random, s->judged, s->permutation);
 }
 
+/* In a narrow copy, a walk reads nearly all of its row. */
+FSEL_ALWAYS_INLINE void fetch_row(const fsel_forest_table_t *table, size_t row)
+{
+    if (table->stride < 2 || table->stride > MOST_FETCHED_COLUMNS)
+        return;
+    const double *values = table->strided[0].values + row * table->stride;
+    for (size_t j = 0; j < table->stride; j += 8)
+        fsel_prefetch_near(values + j);
+    fsel_prefetch_near(values + table->stride - 1);
+}
+
 static void predict_batch(const fsel_oob_scorer_t *s, size_t first, size_t count, fsel_tree_t *tree)
 {
     for (size_t k = 0; k < count; k++)
         s->detours[k] = (walk_t){.row = tree->oob_rows[first + k], .shuffled = UINT32_MAX};
+    for (size_t k = first + count; k < fsel_min(tree->oob_count, first + 2 * count); k++)
+        fetch_row(&s->table, tree->oob_rows[k]);
     finish(s, tree->node_list, s->detours, count);
     for (size_t k = 0; k < count; k++)
         tree->predictions[first + k] = tree->node_list[s->detours[k].node].value;

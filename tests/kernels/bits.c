@@ -99,6 +99,21 @@ TEST(sorting_agrees_with_qsort_at_every_length)
         }
 }
 
+TEST_EACH(every_table_finds_the_bins_that_plain_c_finds, LENGTH(counts))
+{
+    static uint32_t ranks[MOST_ROWS], expected[MOST_ROWS], found[MOST_ROWS];
+    fsel_random_t random = {counts[_i]};
+    for (size_t k = 0; k < counts[_i]; k++)
+        ranks[k] = (uint32_t)fsel_random_below(&random, _i % 2 ? 5 : 200000000);
+    fsel_bits_plain.find_bins(ranks, counts[_i], expected);
+    EACH_TABLE(table)
+    {
+        table->find_bins(ranks, counts[_i], found);
+        expect(!memcmp(found, expected, counts[_i] * sizeof *found), "%s: %zu ranks", table->name,
+               counts[_i]);
+    }
+}
+
 /* Each lane has at most `distinct` ranks. */
 static void gather_and_sort(const fsel_bit_kernels_t *table, size_t count, size_t distinct)
 {

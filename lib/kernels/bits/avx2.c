@@ -45,6 +45,7 @@ static inline void load_rows(const fsel_load_t *loads, const uint32_t *keys, uin
 
 #include "kernels/bits/cell_loops.h"
 #include "kernels/bits/cut_loops.h"
+#include "kernels/bits/rank_bins.h"
 #include "kernels/bits/small_cell_loops.h"
 #include "kernels/bits/sort_loops.h"
 
@@ -53,4 +54,4 @@ static void sum_any_cells(const fsel_tables_t *tables, int64_t *of_masks, int64_
     (has_small_cells(tables) ? sum_small_cells : sum_cells)(tables, of_masks, of_unions);
 }
 
-const fsel_bit_kernels_t fsel_bits_avx2 = {"avx2", sum_any_cells, gather, sort, best_cut};
+const fsel_bit_kernels_t fsel_bits_avx2 = {"avx2", sum_any_cells, gather, sort, best_cut, fsel_find_bins};

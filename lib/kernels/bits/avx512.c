@@ -54,6 +54,7 @@ static inline void load_rows(const fsel_load_t *loads, const uint32_t *keys, uin
 
 #include "kernels/bits/cell_loops.h"
 #include "kernels/bits/cut_loops.h"
+#include "kernels/bits/rank_bins.h"
 #include "kernels/bits/sort_loops.h"
 
-const fsel_bit_kernels_t fsel_bits_avx512 = {"avx512", sum_cells, gather, sort, best_cut};
+const fsel_bit_kernels_t fsel_bits_avx512 = {"avx512", sum_cells, gather, sort, best_cut, fsel_find_bins};

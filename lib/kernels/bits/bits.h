@@ -73,6 +73,8 @@ typedef struct {
     /* The best cut between two ranks in the first `lanes` lanes, though all must hold sorted keys. Ties go
      * to the first lane, and then to the first cut. */
     fsel_cut_t (*best_cut)(const fsel_node_rows_t *node, const fsel_keys_t *keys, size_t lanes);
+    /* The bin of each of a node's ranks, as in rank_bins.h. */
+    void (*find_bins)(const uint32_t *ranks, size_t count, uint32_t *bin_of);
 } fsel_bit_kernels_t;
 
 /* The fastest table for this processor. */

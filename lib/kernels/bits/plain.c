@@ -1,5 +1,5 @@
 /* The reference for the other tables, and the only one on a processor that has none of them. */
-#include "kernels/bits/bits.h"
+#include "kernels/bits/rank_bins.h"
 
 static void sum_cells(const fsel_tables_t *tables, int64_t *of_masks, int64_t *of_unions)
 {
@@ -76,4 +76,4 @@ static fsel_cut_t best_cut(const fsel_node_rows_t *node, const fsel_keys_t *keys
     return best;
 }
 
-const fsel_bit_kernels_t fsel_bits_plain = {"plain", sum_cells, gather, sort, best_cut};
+const fsel_bit_kernels_t fsel_bits_plain = {"plain", sum_cells, gather, sort, best_cut, fsel_find_bins};
