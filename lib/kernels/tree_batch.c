@@ -146,8 +146,8 @@ static void lay_out_leaf(const fsel_tree_batch_t *batch, fsel_node_t leaf, uint3
     for (size_t t = 0; t < tree->width; t++)
         terms[t] = t < fsel_leaf_terms(leaf)
                        ? (term_t){fsel_real(trees->term_slopes, leaf.next + t),
-                                  fsel_word(trees->term_variables, leaf.next + t) * GROUP}
-                       : (term_t){-0.0, (uint32_t)group_values(batch) - GROUP};
+                                  (size_t)fsel_word(trees->term_variables, leaf.next + t) * GROUP}
+                       : (term_t){-0.0, group_values(batch) - GROUP};
 }
 
 static void lay_out(const fsel_tree_batch_t *batch, size_t number, layout_t *tree)

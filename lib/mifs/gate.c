@@ -49,6 +49,7 @@ typedef struct {
     uint8_t *class_of;
 
     size_t statistics;       /* how many of them are used */
+    const double *shares;    /* each one's, of the rate */
     size_t tests;            /* the columns that vary */
     size_t *first_of;        /* per block: its first test */
     double *inverse_squares; /* per test: of its centred ranks */
@@ -221,6 +222,7 @@ static bool make_room(const fsel_gate_t *gate, size_t workers, fsel_pool_t *pool
     *t = (test_t){.gate = gate,
                   .width = width,
                   .statistics = gate->x ? STATISTICS : BY_VALUE,
+                  .shares = shares_of_rate[gate->x != NULL],
                   .capacity = capacity,
                   .design = fsel_pool_doubles(pool, rows, capacity * width),
                   .partitions = fsel_pool_take(pool, capacity, sizeof(fsel_partition_t)),
@@ -290,11 +292,6 @@ static bool is_settled(const test_t *t)
     return settled;
 }
 
-static double share_of_rate(const test_t *t, size_t statistic)
-{
-    return shares_of_rate[t->gate->x != NULL][statistic];
-}
-
 /* The first batches are small, because after each the counting narrows. */
 static size_t end_of_batch(const test_t *t)
 {
@@ -316,7 +313,7 @@ static fsel_status_t shuffle(const fsel_run_t *run, test_t *t)
         FSEL_TRY(test_batch(span, t));
         for (size_t k = 0; k < t->statistics; k++)
             t->given_up[k] =
-                !fsel_discoveries_narrow(&t->discoveries[k], most, t->gate->most_q * share_of_rate(t, k));
+                !fsel_discoveries_narrow(&t->discoveries[k], most, t->gate->most_q * t->shares[k]);
     }
     return FSEL_OK;
 }
@@ -345,7 +342,7 @@ fsel_status_t fsel_gate_test(const fsel_run_t *run, const fsel_gate_t *gate, dou
         fsel_discoveries_finish(&t.discoveries[k], t.shuffles, own);
         for (size_t j = 0; j < levels->cols; j++)
             if (fsel_levels_vary(levels, j))
-                q_values[j] = fmin(q_values[j], *own++ / share_of_rate(&t, k));
+                q_values[j] = fmin(q_values[j], *own++ / t.shares[k]);
     }
     return FSEL_OK;
 }
