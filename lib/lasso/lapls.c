@@ -189,9 +189,10 @@ static fsel_status_t trace(const fsel_run_t *run, const fsel_lasso_search_t *sea
         path->lambdas[step] =
             step < PENALTIES ? penalties[step].l1 * fsel_lasso_length(fold, fold->cols) / fold->total : 0;
     }
-    return fsel_path_trace(
-        FSEL_SPAN(run, 0.1, 1), &problem, penalties,
-        &(fsel_visitor_t){visitor->first, visitor->end, hold_model, &relaxer, visitor->stop});
+    const fsel_visitor_t relaxing = {visitor->first, visitor->end, hold_model, &relaxer, visitor->stop};
+    const bool needs_only_sizes = !fold->held && !search->is_final;
+    return fsel_path_trace(FSEL_SPAN(run, 0.1, 1), &problem, penalties,
+                           needs_only_sizes ? visitor : &relaxing);
 }
 
 static size_t choose(const fsel_lasso_search_t *search, const fsel_lasso_path_t *path)

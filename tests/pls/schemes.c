@@ -183,12 +183,12 @@ TEST(the_direct_scheme_adds_up_its_slabs_alike_on_any_threads)
     fsel_pls_system_release(&system);
 }
 
-TEST_EACH(every_scheme_stops_at_the_rank, 24)
+TEST_EACH(every_scheme_stops_at_the_rank, 48)
 {
     const size_t rank = 2 + (size_t)_i % 5, rows = _i % 2 ? 60 : 20, cols = 40;
     const table_t left = noise_table(rows, rank, 1, (uint64_t)_i),
                   right = noise_table(rank, cols, 1, 99 + (uint64_t)_i);
-    table_t table = noise_table(rows, cols, 1, 7);
+    table_t table = noise_table(rows, cols, _i < 24 ? 1 : 35, 7);
     for (size_t k = 0; k < rows * cols; k++) {
         table.x[k] = _i % 3 ? 0 : 1e8;
         for (size_t a = 0; a < rank; a++)
