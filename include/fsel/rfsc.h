@@ -21,7 +21,8 @@
  *  its three verdicts. A row's suspicion is the share of its 3 nearest rows that disagree with its label,
  *  and one such row flags it.
  *
- *  The time of a fit grows with the square of the rows, and its memory in proportion to them. */
+ *  The time of a fit grows with the square of the rows up to about 20,000, and then more slowly. Its memory
+ *  grows in proportion to them. */
 #ifndef FSEL_RFSC_H
 #define FSEL_RFSC_H
 
