@@ -3,7 +3,7 @@
  *     c = the dominant eigenvector of F'K F,   t = K F c less its projection on the earlier scores,
  *     t = t / |t|,   q = F't,   F = F - t q'.
  * The wide scheme forms K; the direct one applies it as two products. One product serves all the folds.
- * With many responses, the direct form keeps only X'F, and applies X to the one mixture that it needs. */
+ * With several responses, the direct form keeps only X'F, and applies X to the one mixture that it needs. */
 #include "pls/by_rows.h"
 
 #include "kernels/products.h"
@@ -62,23 +62,29 @@ static void choose_direction(const fsel_pls_batch_t *batch, fsel_pls_state_t *st
                         batch->direction);
 }
 
-/* K F c, and in the direct form also the weights behind it: as they were used, since a second product would
- * round otherwise. */
-static void make_score(const fsel_pls_batch_t *batch, const fsel_pls_state_t *state, double *score)
+/* Writes K F c as the next score, or else the weights that X will turn into it. The direct form's weights
+ * are kept as they were used, since a second product would round otherwise. */
+static void mix_responses(const fsel_pls_batch_t *batch, const fsel_pls_state_t *state)
 {
     const fsel_centred_t *centred = batch->centred;
     const fsel_pls_fold_t *fold = state->fold;
-    const size_t m = centred->responses, cols = centred->cols, ld = centred->ld;
-    double *weights =
-        fold->directions && !batch->gram ? fold->directions + fold->reached * cols : batch->weights;
-    if (weights)
-        fsel_ab(cols, 1, m, state->crossed, cols, batch->direction, m, weights, cols, FSEL_SET);
+    const size_t m = centred->responses, cols = centred->cols, ld = centred->ld, a = fold->reached;
     if (state->image) {
-        fsel_ab(centred->rows, 1, m, state->image, ld, batch->direction, m, score, ld, FSEL_SET);
+        fsel_ab(centred->rows, 1, m, state->image, ld, batch->direction, m, state->scores + (a + 1) * ld, ld,
+                FSEL_SET);
+        if (fold->directions && !batch->gram)
+            fsel_ab(cols, 1, m, state->crossed, cols, batch->direction, m, fold->directions + a * cols, cols,
+                    FSEL_SET);
+        if (batch->gram)
+            fsel_ab(centred->fitted, 1, m, state->residual, ld, batch->direction, m, state->sources + a * ld,
+                    ld, FSEL_SET);
         return;
     }
+    double *weights = batch->weights + (size_t)(state - batch->states) * cols;
+    fsel_ab(cols, 1, m, state->crossed, cols, batch->direction, m, weights, cols, FSEL_SET);
     fsel_multiply(cols, fold->squared_scale, weights, weights);
-    fsel_ab(centred->rows, 1, cols, centred->x, ld, weights, cols, score, ld, FSEL_SET);
+    if (fold->directions)
+        memcpy(fold->directions + a * cols, weights, cols * sizeof *weights);
 }
 
 /* Takes the mean and the earlier scores out of the new one, twice.
@@ -108,9 +114,7 @@ static bool gram_is_accurate(const fsel_pls_batch_t *batch, const fsel_pls_state
 {
     const fsel_centred_t *centred = batch->centred;
     const fsel_pls_fold_t *fold = state->fold;
-    const size_t a = fold->reached, m = centred->responses;
-    fsel_ab(centred->fitted, 1, m, state->residual, centred->ld, batch->direction, m,
-            state->sources + a * centred->ld, centred->ld, FSEL_SET);
+    const size_t a = fold->reached;
     fsel_ab(centred->fitted, 1, a + 1, state->sources, centred->ld, fsel_pls_next_column(fold), a + 1,
             batch->vector, centred->ld, FSEL_SET);
     const double source = sqrt(fsel_dot(centred->fitted, batch->vector, batch->vector));
@@ -138,7 +142,9 @@ static void advance(const fsel_pls_batch_t *batch, fsel_pls_state_t *state)
     fsel_pls_fold_t *fold = state->fold;
     const size_t a = fold->reached;
     double *score = state->scores + (a + 1) * centred->ld, *held = fold->scores + (a + 1) * fold->held;
-    make_score(batch, state, score);
+    if (!state->image)
+        memcpy(score, batch->raw_scores + (size_t)(state - batch->states) * centred->ld,
+               centred->rows * sizeof *score);
     memcpy(held, score + fold->first, fold->held * sizeof *held);
     clear_held_out(fold, score);
     const double before = sqrt(fsel_dot(centred->fitted, score, score));
@@ -177,12 +183,13 @@ static bool make_batch(fsel_pls_fold_t *const *folds, size_t most, fsel_pool_t *
     const fsel_centred_t *centred = batch->centred;
     const size_t m = centred->responses, width = batch->count * m, ld = centred->ld;
     const size_t own = (batch->gram ? 2 * most : most) + 1, crossed = batch->gram ? 0 : centred->cols;
-    const bool has_image = batch->gram || m < FSEL_PLS_MANY_VECTORS || folds[0]->change;
+    const bool has_image = batch->gram || !fsel_pls_mixes_responses(m, folds[0]->change);
     const size_t depth = has_image ? centred->fitted : centred->cols;
     double *vectors = fsel_pool_doubles(pool, ld, batch->count * own);
     batch->states = fsel_pool_take(pool, batch->count, sizeof *batch->states);
     batch->residual = fsel_pool_doubles(pool, ld, (1 + has_image) * width + 2);
-    batch->weights = has_image ? NULL : fsel_pool_doubles(pool, centred->cols, 1);
+    batch->weights = has_image ? NULL : fsel_pool_doubles(pool, centred->cols, batch->count);
+    batch->raw_scores = has_image ? NULL : fsel_pool_doubles(pool, ld, batch->count);
     batch->crossed = fsel_pool_doubles(pool, crossed, width);
     batch->spare = fsel_pool_doubles(pool, fsel_dominant_scratch(depth, m), 1);
     batch->direction = fsel_pool_doubles(pool, m, 1);
@@ -226,8 +233,13 @@ static fsel_status_t run_batch(const fsel_run_t *run, const fsel_pls_batch_t *ba
             if (!state->active)
                 continue;
             choose_direction(batch, state);
-            advance(batch, state);
+            mix_responses(batch, state);
         }
+        if (!batch->image)
+            FSEL_TRY(fsel_pls_apply_weights(step, batch));
+        for (fsel_pls_state_t *state = batch->states; state < batch->states + batch->count; state++)
+            if (state->active)
+                advance(batch, state);
     }
     const fsel_pls_state_t *only = batch->states;
     return only->fold->directions && !only->fold->gram_inaccurate ? finish_solution(run, batch, only)

@@ -5,10 +5,6 @@
 #include "algebra/eigen.h"
 #include "pls/fold.h"
 
-enum {
-    FSEL_PLS_MANY_VECTORS = 19 /* fill a product's tiles, so that it no longer waits on memory */
-};
-
 /* A fold's vectors over all the system's rows. All but `image` are 0 in the held-out rows. */
 typedef struct {
     fsel_pls_fold_t *fold;
@@ -30,11 +26,11 @@ typedef struct {
     fsel_pls_state_t *states;
     size_t count;
     double *residual, *image, *crossed;
-    double *weights;      /* per column of X; only where there is no `image` */
-    double *operand;      /* what X' multiplies: `residual`, unless the folds change X */
-    fsel_update_t update; /* of `crossed` by that product */
-    size_t slab, slabs;   /* the columns of X that make one partial `image`, and how many there are */
-    double *partial;      /* those of all the slabs but the first */
+    double *weights, *raw_scores; /* a column per fold, on either side of X; only where there is no `image` */
+    double *operand;              /* what X' multiplies: `residual`, unless the folds change X */
+    fsel_update_t update;         /* of `crossed` by that product */
+    size_t slab, slabs;           /* the columns of X that make one partial `image`, and how many there are */
+    double *partial;              /* those of all the slabs but the first */
     double *amounts, *direction, *spare, *vector; /* scratch */
 } fsel_pls_batch_t;
 
@@ -44,5 +40,8 @@ void fsel_pls_cut_slabs(fsel_pool_t *pool, fsel_pls_batch_t *batch);
 /* Brings `image` and `crossed` up to date with the residuals, and stops each fold to which X has no more to
  * give. */
 fsel_status_t fsel_pls_update_images(const fsel_run_t *run, const fsel_pls_batch_t *batch);
+
+/* Without an `image`: `raw_scores` = X `weights`. */
+fsel_status_t fsel_pls_apply_weights(const fsel_run_t *run, const fsel_pls_batch_t *batch);
 
 #endif

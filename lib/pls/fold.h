@@ -62,6 +62,12 @@ static inline size_t fsel_pls_most_components(fsel_pls_fold_t *const *folds, siz
     return most;
 }
 
+/* Whether the direct form applies X only to the one mixture of the responses that a component needs. */
+static inline bool fsel_pls_mixes_responses(size_t responses, bool changes_x)
+{
+    return responses > 3 && !changes_x;
+}
+
 /* How many folds of such a table the direct form advances together; 0 if a copy for each is quicker. */
 size_t fsel_pls_direct_batch(size_t rows, size_t cols, size_t responses, size_t components);
 

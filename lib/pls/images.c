@@ -2,13 +2,16 @@
 #include "kernels/products.h"
 #include "pls/by_rows.h"
 
+#include <string.h>
+
 /* With many responses, K F or X'F is deflated instead of multiplied again. That keeps the rounding of
  * the last product, so it serves until this share of F's squares at that time is left. */
 #define LEAST_DEFLATED_SHARE 0.01
 /* Within this factor of rounding, only a fresh X'F can tell whether X has more to give. */
 #define DEFLATED_MARGIN 1000
 enum {
-    /* With few vectors, the direct form takes both products of a block of X while that is in the cache. */
+    MANY_VECTORS = 19, /* fill a product's tiles, so that it no longer waits on memory */
+    /* With fewer, the direct form takes both products of a block of X while that is in the cache. */
     BLOCK_VALUES = 1 << 14,
     LEAST_BLOCK = 16,
     SLAB_VALUES = 1 << 19
@@ -19,7 +22,7 @@ void fsel_pls_cut_slabs(fsel_pool_t *pool, fsel_pls_batch_t *batch)
 {
     const fsel_centred_t *centred = batch->centred;
     const size_t width = batch->count * centred->responses;
-    if (batch->gram || width >= FSEL_PLS_MANY_VECTORS || centred->rows > FSEL_PLS_BLOCKED_ROWS ||
+    if (batch->gram || batch->weights || width >= MANY_VECTORS || centred->rows > FSEL_PLS_BLOCKED_ROWS ||
         !centred->cols)
         return;
     batch->slabs = fsel_div_ceil(centred->cols, fsel_max(16 * width, SLAB_VALUES / centred->ld));
@@ -52,7 +55,7 @@ static fsel_status_t apply_gram(const fsel_run_t *run, const fsel_pls_batch_t *b
     const size_t m = centred->responses, ld = centred->ld;
     fsel_pls_state_t *first = batch->states;
     const size_t reached = first->fold->reached;
-    if (batch->count == 1 && m >= FSEL_PLS_MANY_VECTORS && reached && !first->fold->change &&
+    if (batch->count == 1 && m >= MANY_VECTORS && reached && !first->fold->change &&
         first->squares > LEAST_DEFLATED_SHARE * first->multiplied_squares) {
         fsel_ab(centred->rows, 1, centred->fitted, batch->gram, ld, first->scores + reached * ld, ld,
                 batch->vector, ld, FSEL_SET);
@@ -128,19 +131,17 @@ static fsel_status_t apply_by_slabs(const fsel_run_t *run, const fsel_pls_batch_
     return FSEL_OK;
 }
 
-static fsel_status_t update_crossed(const fsel_run_t *run, const fsel_pls_batch_t *batch,
-                                    fsel_pls_state_t *state)
+/* `loading` is X' times the fold's last score. */
+static fsel_status_t update_crossed(const fsel_run_t *run, const fsel_centred_t *centred,
+                                    const double *loading, fsel_pls_state_t *state)
 {
-    const fsel_centred_t *centred = batch->centred;
     const size_t m = centred->responses, cols = centred->cols, ld = centred->ld,
                  reached = state->fold->reached;
     if (reached && state->squares > LEAST_DEFLATED_SHARE * state->multiplied_squares) {
-        fsel_atb(cols, 1, centred->fitted, centred->x, ld, state->scores + reached * ld, ld, batch->weights,
-                 cols, FSEL_SET);
-        fsel_ab(cols, m, 1, batch->weights, cols, state->fold->y_loadings + (reached - 1) * m, 1,
-                state->crossed, cols, FSEL_SUBTRACT);
+        fsel_ab(cols, m, 1, loading, cols, state->fold->y_loadings + (reached - 1) * m, 1, state->crossed,
+                cols, FSEL_SUBTRACT);
         if (is_above_rounding(centred, state, DEFLATED_MARGIN))
-            return fsel_run_step(run, 1);
+            return FSEL_OK;
     }
     state->multiplied_squares = state->squares;
     FSEL_TRY(fsel_parallel_atb(run, &(fsel_product_t){cols, m, centred->fitted, centred->x, ld,
@@ -149,16 +150,36 @@ static fsel_status_t update_crossed(const fsel_run_t *run, const fsel_pls_batch_
     return FSEL_OK;
 }
 
+static fsel_status_t update_all_crossed(const fsel_run_t *run, const fsel_pls_batch_t *batch)
+{
+    const fsel_centred_t *centred = batch->centred;
+    const size_t cols = centred->cols, ld = centred->ld;
+    for (size_t i = 0; i < batch->count; i++)
+        memcpy(batch->raw_scores + i * ld, batch->states[i].scores + batch->states[i].fold->reached * ld,
+               centred->fitted * sizeof(double));
+    FSEL_TRY(
+        fsel_parallel_atb(run, &(fsel_product_t){cols, batch->count, centred->fitted, centred->x, ld,
+                                                 batch->raw_scores, ld, batch->weights, cols, FSEL_SET}));
+    for (size_t i = 0; i < batch->count; i++)
+        if (batch->states[i].active)
+            FSEL_TRY(update_crossed(run, centred, batch->weights + i * cols, &batch->states[i]));
+    return FSEL_OK;
+}
+
+fsel_status_t fsel_pls_apply_weights(const fsel_run_t *run, const fsel_pls_batch_t *batch)
+{
+    const fsel_centred_t *centred = batch->centred;
+    return fsel_parallel_ab(run, &(fsel_product_t){centred->rows, batch->count, centred->cols, centred->x,
+                                                   centred->ld, batch->weights, centred->cols,
+                                                   batch->raw_scores, centred->ld, FSEL_SET});
+}
+
 fsel_status_t fsel_pls_update_images(const fsel_run_t *run, const fsel_pls_batch_t *batch)
 {
     if (batch->gram)
         return apply_gram(run, batch);
-    if (!batch->image) {
-        for (fsel_pls_state_t *state = batch->states; state < batch->states + batch->count; state++)
-            if (state->active)
-                FSEL_TRY(update_crossed(run, batch, state));
-        return FSEL_OK;
-    }
+    if (!batch->image)
+        return update_all_crossed(run, batch);
     const size_t m = batch->centred->responses, ld = batch->centred->ld, cols = batch->centred->cols;
     const size_t changed = batch->states->fold->change ? batch->count * m : 0;
     for (size_t k = 0; k < changed; k++)

@@ -80,7 +80,9 @@ static fsel_pls_scheme_t choose_scheme(const fsel_pls_system_t *system, const fs
     const double steps = (double)fsel_min(request->components, fsel_min(centred->rows, centred->cols));
     const double columns = (double)fsel_max(NARROWEST, folds * centred->responses);
     const size_t narrowest = centred->rows <= FSEL_PLS_BLOCKED_ROWS ? NARROWEST_BLOCKED : NARROWEST;
-    const double direct = 4 * n * p * steps * (double)fsel_max(narrowest, folds * centred->responses);
+    const double direct = fsel_pls_mixes_responses(centred->responses, request->change)
+                              ? 4 * n * p * (steps * (double)fsel_max(NARROWEST, folds) + columns)
+                              : 4 * n * p * steps * (double)fsel_max(narrowest, folds * centred->responses);
     if (p < n) {
         const double gram = system->column_gram ? 0 : n * width * width;
         return gram + 2 * p * p * steps * (double)fsel_max(NARROWEST, folds) < direct ? FSEL_PLS_TALL
@@ -160,7 +162,8 @@ fsel_status_t fsel_pls_share_row_gram(const fsel_run_t *run, fsel_pls_system_t *
 }
 
 /* The folds to advance together: enough to fill a product's tiles, in no more memory than X takes. */
-static size_t batch_size(const fsel_pls_system_t *system, fsel_pls_scheme_t scheme, size_t components)
+static size_t batch_size(const fsel_pls_system_t *system, fsel_pls_scheme_t scheme, size_t components,
+                         bool changes_x)
 {
     const fsel_centred_t *centred = &system->centred;
     const size_t m = centred->responses, room = fsel_max(SMALL_BATCH, centred->rows * centred->cols);
@@ -168,7 +171,9 @@ static size_t batch_size(const fsel_pls_system_t *system, fsel_pls_scheme_t sche
                        : scheme == FSEL_PLS_WIDE
                            ? centred->rows * (2 * components + 2 * m + 2) + 2 * centred->cols
                            : centred->rows * (components + 2 * m + 2) + centred->cols * (m + 2);
-    return fsel_max(1, fsel_min(BATCH_COLUMNS / (scheme == FSEL_PLS_TALL ? 1 : m), room / fsel_max(own, 1)));
+    const bool mixes =
+        scheme == FSEL_PLS_TALL || (scheme == FSEL_PLS_DIRECT && fsel_pls_mixes_responses(m, changes_x));
+    return fsel_max(1, fsel_min(BATCH_COLUMNS / (mixes ? 1 : m), room / fsel_max(own, 1)));
 }
 
 size_t fsel_pls_direct_batch(size_t rows, size_t cols, size_t responses, size_t components)
@@ -179,7 +184,7 @@ size_t fsel_pls_direct_batch(size_t rows, size_t cols, size_t responses, size_t 
     const fsel_pls_scheme_t lone = choose_scheme(&shape, &(fsel_pls_request_t){.components = components}, 1);
     const bool is_quicker =
         lone == FSEL_PLS_DIRECT || (lone == FSEL_PLS_WIDE && direct < COPY_OPERATIONS + wide);
-    return is_quicker ? batch_size(&shape, FSEL_PLS_DIRECT, components) : 0;
+    return is_quicker ? batch_size(&shape, FSEL_PLS_DIRECT, components, true) : 0;
 }
 
 /* A scaled wide batch has one fold, since its Gram matrix is its own. */
@@ -203,7 +208,8 @@ static fsel_status_t redo_inaccurate(const fsel_run_t *run, const fsel_pls_syste
     for (size_t i = 0; i < count; i++)
         if (folds[i]->gram_inaccurate)
             folds[inaccurate++] = folds[i];
-    const size_t together = batch_size(system, FSEL_PLS_DIRECT, fsel_pls_most_components(folds, inaccurate));
+    const size_t together =
+        batch_size(system, FSEL_PLS_DIRECT, fsel_pls_most_components(folds, inaccurate), false);
     for (size_t i = 0; i < inaccurate; i += together)
         FSEL_TRY(fsel_pls_by_rows(run, system, NULL, folds + i, fsel_min(together, inaccurate - i)));
     return FSEL_OK;
@@ -214,51 +220,81 @@ typedef struct {
     fsel_pls_request_t request;
     fsel_pls_scheme_t scheme;
     size_t batch;
+    size_t count, *folds; /* those that are to be done */
+    bool *gave_up;        /* per fold: its Gram form did */
 } validation_t;
 
 static fsel_status_t validate_batch(const fsel_run_t *run, void *context, size_t index)
 {
     const validation_t *v = context;
-    const size_t first = index * v->batch,
-                 count = fsel_min(v->batch, v->system->centred.fold.folds->count - first);
+    const size_t *listed = v->folds + index * v->batch,
+                 count = fsel_min(v->batch, v->count - index * v->batch);
     fsel_pls_fold_t folds[BATCH_COLUMNS], *sharing[BATCH_COLUMNS] = {0};
     size_t sharing_count = 0;
     for (size_t i = 0; i < count; i++) {
-        FSEL_TRY(fsel_pls_fold_make(run, v->system, first + i, &v->request, run->pool, &folds[i]));
+        FSEL_TRY(fsel_pls_fold_make(run, v->system, listed[i], &v->request, run->pool, &folds[i]));
         if (!folds[i].needs_own_centring)
             sharing[sharing_count++] = &folds[i];
     }
     FSEL_TRY(run_scheme(run, v->system, v->scheme, sharing, sharing_count, run->pool));
-    FSEL_TRY(redo_inaccurate(run, v->system, sharing, sharing_count));
     for (size_t i = 0; i < count; i++) {
         fsel_fold_t own = v->system->centred.fold;
-        own.index = first + i;
+        own.index = listed[i];
+        v->gave_up[listed[i]] = folds[i].gram_inaccurate;
         if (folds[i].needs_own_centring)
             FSEL_TRY(fsel_pls_solve_fold(run, &own, &v->request, NULL, NULL));
-        else if (!fsel_pls_record_curves(v->system, &folds[i], run->pool, v->request.curves))
+        else if (!folds[i].gram_inaccurate &&
+                 !fsel_pls_record_curves(v->system, &folds[i], run->pool, v->request.curves))
             return fsel_no_memory(run, "a fold's errors");
     }
     return FSEL_OK;
 }
 
+static fsel_status_t validate_listed(const fsel_run_t *run, validation_t *v)
+{
+    const fsel_centred_t *centred = &v->system->centred;
+    const double operations = 20 * (double)(v->count * v->request.components) * (double)centred->rows *
+                              (double)fsel_min(centred->cols, centred->rows);
+    return fsel_run_parallel(run, fsel_div_ceil(v->count, v->batch), operations, validate_batch, v);
+}
+
+/* The folds whose Gram form gives up wait for each other, so that they share their passes over X. */
+static fsel_status_t validate_all(const fsel_run_t *run, void *context)
+{
+    validation_t *v = context;
+    const size_t folds = v->count;
+    v->folds = fsel_pool_take(run->pool, folds, sizeof *v->folds);
+    v->gave_up = fsel_pool_take(run->pool, folds, sizeof *v->gave_up);
+    if (run->pool->failed)
+        return fsel_no_memory(run, "the folds");
+    for (size_t f = 0; f < folds; f++)
+        v->folds[f] = f;
+    FSEL_TRY(validate_listed(FSEL_SPAN(run, 0, 0.8), v));
+    v->count = 0;
+    for (size_t f = 0; f < folds; f++)
+        if (v->gave_up[f])
+            v->folds[v->count++] = f;
+    v->scheme = FSEL_PLS_DIRECT;
+    v->batch = batch_size(v->system, FSEL_PLS_DIRECT, v->request.components, false);
+    return validate_listed(FSEL_SPAN(run, 0.8, 1), v);
+}
+
 fsel_status_t fsel_pls_cross_validate(const fsel_run_t *run, fsel_pls_system_t *system, bool scaled,
                                       fsel_pls_curves_t *curves)
 {
-    const fsel_centred_t *centred = &system->centred;
     validation_t v = {.system = system,
                       .request = {.scaled = scaled, .components = curves->components, .curves = curves}};
     if (system->centred.fold.index != FSEL_ALL_ROWS)
         return fsel_pls_solve(run, system, &v.request, NULL, NULL);
     const size_t folds = system->centred.fold.folds->count;
     v.scheme = choose_scheme(system, &v.request, folds);
-    v.batch = v.scheme == FSEL_PLS_WIDE && scaled ? 1 : batch_size(system, v.scheme, curves->components);
+    v.batch =
+        v.scheme == FSEL_PLS_WIDE && scaled ? 1 : batch_size(system, v.scheme, curves->components, false);
     FSEL_TRY(make_shared_grams(FSEL_SPAN(run, 0, 0.3), system, v.scheme, scaled, folds));
     if (system->fold_grams) /* most of such a fold's work is its own, and its matrix can stay in the cache */
         v.batch = 1;
-    const double operations = 20 * (double)(folds * curves->components) * (double)centred->rows *
-                              (double)fsel_min(centred->cols, centred->rows);
-    return fsel_run_parallel(FSEL_SPAN(run, 0.3, 1), fsel_div_ceil(folds, v.batch), operations,
-                             validate_batch, &v);
+    v.count = folds;
+    return fsel_run_scoped(FSEL_SPAN(run, 0.3, 1), validate_all, &v);
 }
 
 /* A lone fold's direct form waits on memory, so its two scalings share the passes over X. */

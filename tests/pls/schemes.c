@@ -12,6 +12,7 @@ enum {
     TALL,
     WIDE,
     RESPONSES,
+    SEVERAL_RESPONSES,
     MANY_RESPONSES,
     LEAVE_ONE_OUT,
     WEIGHTS,
@@ -53,6 +54,8 @@ static case_t make_case(int which)
         return (case_t){spectra_table(27, 130, 1, 2), 10, 12};
     case RESPONSES:
         return (case_t){spectra_table(90, 19, 3, 3), 4, 10};
+    case SEVERAL_RESPONSES:
+        return (case_t){spectra_table(60, 40, 6, 6), 7, 14};
     case MANY_RESPONSES:
         return (case_t){spectra_table(30, 19, 35, 3), 3, 8};
     case LEAVE_ONE_OUT:
