@@ -196,7 +196,7 @@ static bool make_batch(fsel_pls_fold_t *const *folds, size_t most, fsel_pool_t *
     batch->operand = folds[0]->change ? fsel_pool_doubles(pool, ld, width) : batch->residual;
     batch->update = folds[0]->change ? FSEL_ADD : FSEL_SET;
     fsel_pls_cut_slabs(pool, batch);
-    if (pool->failed)
+    if (pool->failed || !batch->residual)
         return false;
     batch->image = has_image ? batch->residual + ld * width : NULL;
     batch->amounts = batch->residual + ld * width * (1 + has_image);

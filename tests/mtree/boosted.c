@@ -135,3 +135,16 @@ TEST(the_default_halves_the_error_of_pls_on_tecator)
     ck_assert_double_lt(test_error(FIT(mtree, &training, NULL), &test),
                         test_error(FIT(pls, &training, NULL), &test) / 2);
 }
+
+/* A third of the rows hold a code that is a million times the sd of the others. The noise's sd is 0.05.
+ */
+TEST(a_column_keeps_its_digits_beside_a_far_and_common_code)
+{
+    const table_t table = noise_table(900, 2, 1, 12);
+    for (size_t i = 0; i < table.rows; i++) {
+        const bool is_code = i % 3 == 0 || i + 1 == table.rows;
+        table.y[i] = 0.05 * table.y[i] + (is_code ? 0 : sin(2 * table.x[i]));
+        table.x[i] = is_code ? 999999 : table.x[i];
+    }
+    ck_assert_double_lt(rms_error(predictions(FIT(mtree, &table, NULL), &table), table.y, table.rows), 0.1);
+}

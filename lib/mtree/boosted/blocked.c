@@ -9,13 +9,34 @@ static fsel_status_t multiply_x(const fsel_run_t *run, const fsel_centred_t *cen
                                               factors, centred->cols, out, centred->rows, update});
 }
 
+/* Where a sample of distinct values is densest, since there the digits matter most. So a code for "not
+ * measured" is not taken, however common it is. Steps of the golden ratio follow no period of the rows. */
+static double choose_origin(const double *column, size_t rows)
+{
+    enum {
+        SAMPLE = 8,
+        DRAWS = 48
+    };
+    double sample[SAMPLE], origin = column[0], least = HUGE_VAL;
+    for (uint32_t draw = 0, count = 0; draw < DRAWS && count < SAMPLE; draw++) {
+        const double value = sample[count] = column[(uint64_t)(uint32_t)(draw * 0x9e3779b9U) * rows >> 32];
+        double nearest = HUGE_VAL;
+        for (size_t k = 0; k < count; k++)
+            nearest = fabs(value - sample[k]) < nearest ? fabs(value - sample[k]) : nearest;
+        if (nearest > 0 && nearest < (1 - FSEL_TIE) * least) {
+            least = nearest;
+            origin = value;
+        }
+        count += nearest > 0;
+    }
+    return origin;
+}
+
 static fsel_range_t fill_slot(const fsel_blocked_t *blocked, size_t slot, size_t variable,
                               const double *column)
 {
     const fsel_range_t range = fsel_range_of(column, blocked->fitted);
-    const double first = column[0], middle = column[blocked->fitted / 2], last = column[blocked->fitted - 1];
-    const double origin = blocked->origins[slot] =
-        fsel_clamp(middle, first < last ? (fsel_range_t){first, last} : (fsel_range_t){last, first});
+    const double origin = blocked->origins[slot] = choose_origin(column, blocked->fitted);
     float *values = fsel_slot_values(blocked, slot);
     for (size_t i = 0; i < blocked->rows; i++)
         values[i * FSEL_SCAN_BLOCK] = (float)(fsel_clamp(column[i], range) - origin);

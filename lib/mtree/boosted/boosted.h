@@ -46,8 +46,8 @@ fsel_status_t fsel_base_fit(const fsel_run_t *run, const fsel_centred_t *centred
 
 /* What trees may cut and regress on: a fold's rows, clamped, in blocks of FSEL_SCAN_BLOCK variables. The
  * features that vary come first, in a random order, and the base's derived variables follow.
- * Single precision halves the time of a scan. Each variable is measured from a typical value of its own, so
- * that the rest of a column keeps its digits beside a far outlier. */
+ * Single precision halves the time of a scan. Each variable is measured from where its values are densest, so
+ * that those keep their digits beside far ones. */
 typedef struct {
     size_t rows, fitted;
     size_t scores, derived, features, blocks;
