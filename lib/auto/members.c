@@ -270,7 +270,8 @@ fsel_status_t fsel_blend_fit_members(const fsel_run_t *run, fsel_blend_t *blend)
     const double order = (double)fsel_min(task->rows, 1000),
                  operations = 100 * order * (fsel_task_cells(task) + order * order);
     const double fitted = blend->kinds[blend->members - 1].form == FSEL_MEMBER_TREES ? 0.6 : 1;
-    const fsel_run_t *each = FSEL_EACH_HOLDS(run, fsel_task_cells(task) + 6 * order * order);
+    const fsel_run_t *each = FSEL_EACH_HOLDS(
+        run, fsel_task_cells(task) + fsel_gp_curved_memory(task->rows, task->cols, blend->folds.count));
     FSEL_TRY(fsel_run_parallel(FSEL_SPAN(each, 0, 0.2 * fitted), views, operations, fit_view, blend));
     FSEL_TRY(fsel_run_parallel(FSEL_SPAN(each, 0.2 * fitted, fitted), pairs * (blend->folds.count + 1),
                                operations, fit_learning_members, blend));

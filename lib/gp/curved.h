@@ -33,6 +33,9 @@ typedef struct {
     fsel_gp_features_t features; /* otherwise */
 } fsel_gp_geometry_t;
 
+/* The doubles of square matrices that a curved process on all the rows of such a table holds. */
+double fsel_gp_curved_memory(size_t rows, size_t cols, size_t folds);
+
 /* With the leading principal directions as axes. The data has its Gram matrix. The space is in `pool`, and
  * all else in the run's. */
 fsel_status_t fsel_gp_geometry(const fsel_run_t *run, const fsel_gp_data_t *data, size_t dimensions,

@@ -63,11 +63,23 @@ static fsel_status_t multiply_rest(const fsel_run_t *run, const fsel_gp_data_t *
     return FSEL_OK;
 }
 
+static bool takes_every_row(size_t rows, size_t cols)
+{
+    return rows <= fsel_max(MOST_EXACT_ROWS, SAMPLED_POINTS + cols);
+}
+
+double fsel_gp_curved_memory(size_t rows, size_t cols, size_t folds)
+{
+    const bool by_rows = takes_every_row(rows, cols);
+    const double order = (double)(by_rows ? rows : SAMPLED_POINTS + cols);
+    return (double)(6 + (by_rows ? 0 : folds)) * order * order;
+}
+
 static fsel_status_t start_geometry(const fsel_run_t *run, const fsel_gp_data_t *data, size_t dimensions,
                                     fsel_pool_t *pool, fsel_gp_geometry_t *geometry)
 {
     const size_t rows = data->centred.fitted, cols = data->centred.cols, ld = data->centred.ld;
-    const bool by_rows = rows <= fsel_max(MOST_EXACT_ROWS, SAMPLED_POINTS + cols);
+    const bool by_rows = takes_every_row(rows, cols);
     const size_t points = by_rows ? rows : rows < data->centred.rows ? FOLD_POINTS : SAMPLED_POINTS;
     const fsel_gp_space_t room = {dimensions, points, fsel_pool_doubles(pool, cols, dimensions),
                                   fsel_pool_doubles(pool, points, dimensions)};
