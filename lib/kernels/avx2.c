@@ -51,22 +51,5 @@ static inline void vec_sum_four(const vec_t *v, double *sums)
 
 #include "kernels/product_loops.h"
 
-const fsel_kernels_t fsel_kernels_avx2 = {"avx2",
-                                          dot,
-                                          axpy,
-                                          scale,
-                                          elementwise,
-                                          largest,
-                                          largest_quadratic,
-                                          extent,
-                                          centre,
-                                          shift,
-                                          moments,
-                                          profile,
-                                          below,
-                                          symmetric,
-                                          ab,
-                                          atb,
-                                          abt,
-                                          fsel_checksum_clmul,
-                                          TILE_ROWS};
+const fsel_kernels_t fsel_kernels_avx2 =
+    FSEL_KERNEL_TABLE("avx2", ab, atb, abt, fsel_checksum_clmul, TILE_ROWS);

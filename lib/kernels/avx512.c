@@ -40,22 +40,5 @@ static inline void vec_sum_four(const vec_t *v, double *sums)
 
 #include "kernels/product_loops.h"
 
-const fsel_kernels_t fsel_kernels_avx512 = {"avx512",
-                                            dot,
-                                            axpy,
-                                            scale,
-                                            elementwise,
-                                            largest,
-                                            largest_quadratic,
-                                            extent,
-                                            centre,
-                                            shift,
-                                            moments,
-                                            profile,
-                                            below,
-                                            symmetric,
-                                            ab,
-                                            atb,
-                                            abt,
-                                            fsel_checksum_clmul,
-                                            TILE_ROWS};
+const fsel_kernels_t fsel_kernels_avx512 =
+    FSEL_KERNEL_TABLE("avx512", ab, atb, abt, fsel_checksum_clmul, TILE_ROWS);

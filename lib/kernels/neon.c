@@ -49,7 +49,4 @@ static inline void vec_sum_four(const vec_t *v, double *sums)
 
 #include "kernels/product_loops.h"
 
-const fsel_kernels_t fsel_kernels_neon = {
-    "neon", dot,    axpy,  scale,         elementwise, largest, largest_quadratic,
-    extent, centre, shift, moments,       profile,     below,   symmetric,
-    ab,     atb,    abt,   fsel_checksum, TILE_ROWS};
+const fsel_kernels_t fsel_kernels_neon = FSEL_KERNEL_TABLE("neon", ab, atb, abt, fsel_checksum, TILE_ROWS);

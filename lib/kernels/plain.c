@@ -172,10 +172,6 @@ static void blas_abt(const fsel_product_t *product)
         abt(product);
 }
 
-const fsel_kernels_t fsel_kernels_plain = {
-    "plain", dot,   axpy,      scale, elementwise, largest, largest_quadratic, extent, centre, shift, moments,
-    profile, below, symmetric, ab,    atb,         abt,     fsel_checksum,     32};
-const fsel_kernels_t fsel_kernels_blas = {
-    "blas",  dot,      axpy,     scale,         elementwise, largest, largest_quadratic,
-    extent,  centre,   shift,    moments,       profile,     below,   symmetric,
-    blas_ab, blas_atb, blas_abt, fsel_checksum, 32};
+const fsel_kernels_t fsel_kernels_plain = FSEL_KERNEL_TABLE("plain", ab, atb, abt, fsel_checksum, 32);
+const fsel_kernels_t fsel_kernels_blas =
+    FSEL_KERNEL_TABLE("blas", blas_ab, blas_atb, blas_abt, fsel_checksum, 32);

@@ -4,6 +4,13 @@
 
 #include "kernels/blas.h"
 
+/* Every set of kernels gives its vector loops these names, so a table states only what differs. */
+#define FSEL_KERNEL_TABLE(name, ab, atb, abt, checksum, tile_rows)                                           \
+    {                                                                                                        \
+        name, dot, axpy, scale, elementwise, largest, largest_quadratic, extent, centre, shift, moments,     \
+            profile, below, symmetric, ab, atb, abt, checksum, tile_rows                                     \
+    }
+
 extern const fsel_kernels_t fsel_kernels_plain, fsel_kernels_blas;
 extern const fsel_kernels_t fsel_kernels_avx2, fsel_kernels_avx512, fsel_kernels_neon;
 

@@ -49,14 +49,18 @@ static bool is_above_rounding(const fsel_centred_t *centred, const fsel_pls_stat
     return false;
 }
 
+static bool can_deflate(const fsel_pls_state_t *state)
+{
+    return state->fold->reached && state->squares > LEAST_DEFLATED_SHARE * state->multiplied_squares;
+}
+
 static fsel_status_t apply_gram(const fsel_run_t *run, const fsel_pls_batch_t *batch)
 {
     const fsel_centred_t *centred = batch->centred;
     const size_t m = centred->responses, ld = centred->ld;
     fsel_pls_state_t *first = batch->states;
     const size_t reached = first->fold->reached;
-    if (batch->count == 1 && m >= MANY_VECTORS && reached && !first->fold->change &&
-        first->squares > LEAST_DEFLATED_SHARE * first->multiplied_squares) {
+    if (batch->count == 1 && m >= MANY_VECTORS && !first->fold->change && can_deflate(first)) {
         fsel_ab(centred->rows, 1, centred->fitted, batch->gram, ld, first->scores + reached * ld, ld,
                 batch->vector, ld, FSEL_SET);
         fsel_ab(centred->rows, m, 1, batch->vector, ld, first->fold->y_loadings + (reached - 1) * m, 1,
@@ -137,7 +141,7 @@ static fsel_status_t update_crossed(const fsel_run_t *run, const fsel_centred_t 
 {
     const size_t m = centred->responses, cols = centred->cols, ld = centred->ld,
                  reached = state->fold->reached;
-    if (reached && state->squares > LEAST_DEFLATED_SHARE * state->multiplied_squares) {
+    if (can_deflate(state)) {
         fsel_ab(cols, m, 1, loading, cols, state->fold->y_loadings + (reached - 1) * m, 1, state->crossed,
                 cols, FSEL_SUBTRACT);
         if (is_above_rounding(centred, state, DEFLATED_MARGIN))

@@ -1,5 +1,4 @@
 fit_sources += files(
-  
-  'block.c', 'boxes.c', 'closeness.c', 'clusters.c', 'experts.c', 'space.c', 'published.c', 'rfsc.c', 'screen.c', 'search.c', 'size.c', 'store.c',
-  'votes.c',
+  'block.c', 'boxes.c', 'closeness.c', 'clusters.c', 'experts.c', 'space.c', 'published.c',
+  'rfsc.c', 'screen.c', 'search.c', 'size.c', 'store.c', 'votes.c',
 )

@@ -65,12 +65,18 @@ void check_misses(findings_t *findings, fsel_estimator_t *estimator)
     findings->unusual = missed;
 }
 
+/* Of the limit that the row comes nearest to, or passes furthest. */
+static double share_of_limit(const findings_t *findings, size_t row)
+{
+    return fmax(findings->distance[row], findings->residual[row]);
+}
+
 void mark_unusual_rows(findings_t *findings)
 {
     const size_t rows = findings->dataset->data.x.rows;
     bool *unusual = allocate(rows, sizeof *unusual);
     for (size_t i = 0; i < rows && findings->distance; i++)
-        unusual[i] = fmax(findings->distance[i], findings->residual[i]) > far_past_a_limit;
+        unusual[i] = share_of_limit(findings, i) > far_past_a_limit;
     findings->unusual = unusual;
 }
 
@@ -171,7 +177,7 @@ size_t unusual_rows(const findings_t *findings, size_t **rows)
     const size_t count = findings->dataset->data.x.rows;
     double *scores = allocate(count, sizeof *scores);
     for (size_t i = 0; i < count; i++)
-        scores[i] = fmax(findings->distance[i], findings->residual[i]);
+        scores[i] = share_of_limit(findings, i);
     return rows_above(scores, count, 1, rows);
 }
 
@@ -180,7 +186,7 @@ size_t odd_rows(const findings_t *findings, size_t **rows)
     const size_t count = findings->dataset->data.x.rows;
     double *scores = allocate(count, sizeof *scores);
     for (size_t i = 0; i < count && findings->distance; i++)
-        scores[i] = fmax(findings->distance[i], findings->residual[i]);
+        scores[i] = share_of_limit(findings, i);
     for (size_t k = 0; k < findings->wild_count; k++)
         if (findings->wild[k].response < 0)
             scores[findings->wild[k].row] = HUGE_VAL;

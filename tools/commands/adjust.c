@@ -119,8 +119,7 @@ static void adjust_model(const arguments_t *arguments, const fsel_model_t *saved
     write_model(arguments->output, samples.model);
     if (columns > samples.needed.count)
         note("the adjusted model reads %zu columns, where the old one read %zu; to measure only those, leave "
-             "the "
-             "others out of the standards' table",
+             "the others out of the standards' table",
              columns, samples.needed.count);
     if (count < USUAL_STANDARDS)
         note("%d standards or more give a smaller error and narrower intervals", USUAL_STANDARDS);

@@ -78,8 +78,7 @@ static void require_columns(samples_t *samples)
     if (nameless && !refusal && (absent.count || counts_from_one(samples)))
         fail(EXIT_DATA,
              "the model has no names for its columns, as after `fsel show --strip`, so they cannot be found "
-             "in "
-             "%s; use the whole model, or name its %zu columns x0 to x%zu in order",
+             "in %s; use the whole model, or name its %zu columns x0 to x%zu in order",
              table->path, samples->width, samples->width - 1);
     if (absent.count)
         fail(EXIT_DATA, "%s lacks %zu of the %zu columns that the model reads: %s; %s%s", table->path,
